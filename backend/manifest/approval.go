@@ -1,0 +1,36 @@
+package manifest
+
+import "time"
+
+// Change is the content of a difference. From and To are pixel hashes; an added shot has no
+// From and a removed one no To.
+type Change struct {
+	Key  string `json:"key"`
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+}
+
+// Verdict is a reviewer's answer to a change.
+type Verdict string
+
+// Undone takes back an earlier verdict.
+const (
+	Accepted Verdict = "accepted"
+	Rejected Verdict = "rejected"
+	Undone   Verdict = "undone"
+)
+
+// Approval is one verdict on one or more changes. It never changes once it is stored; for each
+// change, the newest approval in a scope wins.
+type Approval struct {
+	Format    int       `json:"format"`
+	ID        string    `json:"id"`
+	Repo      string    `json:"repo"`
+	Project   string    `json:"project,omitempty"`
+	CreatedAt time.Time `json:"createdAt"`
+	// Scope is where the verdict holds: "pull:NUMBER" or "branch:NAME".
+	Scope   string   `json:"scope"`
+	Author  string   `json:"author"`
+	Verdict Verdict  `json:"verdict"`
+	Changes []Change `json:"changes"`
+}

@@ -1,0 +1,50 @@
+// Package store is the contract between Onionskin and the folder or bucket that holds its data.
+package store
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+)
+
+// Store holds objects under keys: slash-separated paths that satisfy fs.ValidPath. It is safe for
+// concurrent use. A missing object is an error that matches fs.ErrNotExist.
+type Store interface {
+	// Get opens an object. The caller closes it.
+	Get(ctx context.Context, key string) (io.ReadCloser, Info, error)
+	// Stat describes an object without reading it.
+	Stat(ctx context.Context, key string) (Info, error)
+	// Put writes an object whole or not at all. A condition that fails gives ErrConflict.
+	Put(ctx context.Context, key string, data []byte, options PutOptions) error
+	// List returns every object below a folder, sorted by key, or an error: never a part of them.
+	List(ctx context.Context, folder string) ([]Info, error)
+	// Folders returns the names of all top-level folders, sorted, or an error.
+	Folders(ctx context.Context) ([]string, error)
+	// Delete removes an object. Removing a missing one succeeds.
+	Delete(ctx context.Context, key string) error
+	// String is the store's location as a user would write it, without credentials.
+	String() string
+}
+
+// Info describes an object.
+type Info struct {
+	Key      string
+	Size     int64
+	Modified time.Time
+	// Version changes whenever the object's bytes do.
+	Version string
+}
+
+// PutOptions are an object's HTTP headers and the condition for writing it.
+type PutOptions struct {
+	ContentType  string
+	CacheControl string
+	// IfAbsent writes only if the key is free.
+	IfAbsent bool
+	// IfVersion writes only if the object still has this version.
+	IfVersion string
+}
+
+// ErrConflict means that another writer got there first.
+var ErrConflict = errors.New("the object was changed by another writer")
