@@ -1,0 +1,3 @@
+package pixel
+
+func fastest(k *kernel) scanner { return k }
