@@ -23,5 +23,17 @@ type RepoEntry struct {
 type RepoIndex struct {
 	Format int `json:"format"`
 	RepoEntry
+	// Approvals are newest first.
 	Approvals []Approval `json:"approvals"`
+	// Unreadable lists the objects that were left out.
+	Unreadable []Unreadable `json:"unreadable,omitempty"`
+	// Versions holds the store's version of each object that was read, by key, so that the next
+	// update fetches only what changed.
+	Versions map[string]string `json:"versions,omitempty"`
+}
+
+// Unreadable names a stored object that is not what its key says, and why.
+type Unreadable struct {
+	Key   string `json:"key"`
+	Error string `json:"error"`
 }

@@ -4,7 +4,10 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"strings"
 	"time"
 )
 
@@ -18,8 +21,10 @@ type Store interface {
 	// Put writes an object whole or not at all. A condition that fails gives ErrConflict.
 	Put(ctx context.Context, key string, data []byte, options PutOptions) error
 	// List returns every object below a folder, sorted by key, or an error: never a part of them.
+	// The folder has no trailing slash; "" is the whole store. A missing folder is an empty one.
 	List(ctx context.Context, folder string) ([]Info, error)
-	// Folders returns the names of all top-level folders, sorted, or an error.
+	// Folders returns the names of all top-level folders, sorted, or an error. One whose objects
+	// were all deleted may remain.
 	Folders(ctx context.Context) ([]string, error)
 	// Delete removes an object. Removing a missing one succeeds.
 	Delete(ctx context.Context, key string) error
@@ -48,3 +53,25 @@ type PutOptions struct {
 
 // ErrConflict means that another writer got there first.
 var ErrConflict = errors.New("the object was changed by another writer")
+
+// Cache-Control values. Neither says "public": who may read a store is its owner's decision.
+const (
+	// Immutable is for an object whose key never gets other bytes.
+	Immutable = "max-age=31536000, immutable"
+	// Revalidate is for an object that is rewritten in place.
+	Revalidate = "no-cache"
+)
+
+// CheckKey refuses a key that could name something outside the store, or different objects on
+// different backends.
+func CheckKey(key string) error {
+	if !fs.ValidPath(key) || key == "." || strings.ContainsAny(key, "\\\x00") {
+		return fmt.Errorf("%q is not a key of the store: %w", key, fs.ErrInvalid)
+	}
+	return nil
+}
+
+// Allows reports whether the condition holds for an object's current version, "" if it is missing.
+func (o PutOptions) Allows(version string) bool {
+	return (!o.IfAbsent || version == "") && (o.IfVersion == "" || o.IfVersion == version)
+}
