@@ -30,15 +30,24 @@ type Diff struct {
 // Compare diffs two PNGs while decoding them, and decodes no further than it must.
 // If out is not nil, it records which pixels differ.
 func Compare(base, head Input, rules Rules, out *Mask) (Diff, error) {
-	a, err := base.side()
+	baseFile, err := parse(base.PNG)
 	if err != nil {
-		return Diff{}, err
+		return Diff{}, named(base.Name, err)
 	}
-	b, err := head.side()
+	a := baseFile.side(base.Name)
+	if len(base.PNG) == len(head.PNG) && equal(base.PNG, head.PNG) {
+		// No row can differ, but a file that cannot be decoded is not known to be unchanged.
+		if err := baseFile.eachRow(func(row) {}); err != nil {
+			return Diff{}, named(base.Name, err)
+		}
+		return compareSides(a, a, suspects{}, rules, out)
+	}
+	headFile, err := parse(head.PNG)
 	if err != nil {
-		return Diff{}, err
+		return Diff{}, named(head.Name, err)
 	}
-	return compareSides(a, b, suspectRows(base, head, a, b), rules, out)
+	b := headFile.side(head.Name)
+	return compareSides(a, b, suspectRows(a, b, base.Rows, head.Rows), rules, out)
 }
 
 // CompareImages is Compare for images that are already decoded.
@@ -59,13 +68,10 @@ func (s *suspects) has(y int) bool {
 	return y < s.end && (s.base == nil || rowHash(s.base, y) != rowHash(s.head, y))
 }
 
-func suspectRows(base, head Input, a, b *side) suspects {
-	if len(base.PNG) == len(head.PNG) && equal(base.PNG, head.PNG) {
-		return suspects{}
-	}
+func suspectRows(a, b *side, base, head []byte) suspects {
 	s := suspects{end: min(a.height, b.height)}
-	if a.width == b.width && len(base.Rows) == a.height*rowHashSize && len(head.Rows) == b.height*rowHashSize {
-		s.base, s.head = base.Rows, head.Rows
+	if a.width == b.width && len(base) == a.height*rowHashSize && len(head) == b.height*rowHashSize {
+		s.base, s.head = base, head
 		for s.end > 0 && !s.has(s.end-1) {
 			s.end--
 		}

@@ -16,7 +16,7 @@ func tilesIn(width int) int { return (width + tileSize - 1) / tileSize }
 // span returns the bits that columns [from, to) have in a tile that they touch.
 func span(tile, from, to int) uint16 {
 	first, end := max(from-tile*tileSize, 0), min(to-tile*tileSize, tileSize)
-	return uint16(1<<end - 1<<first)
+	return uint16(1<<end-1) &^ uint16(1<<first-1)
 }
 
 func (b bitRow) set(from, to int) {

@@ -14,12 +14,8 @@ type side struct {
 	loaded int
 }
 
-func (in Input) side() (*side, error) {
-	f, err := parse(in.PNG)
-	if err != nil {
-		return nil, named(in.Name, err)
-	}
-	return &side{name: in.Name, width: f.width, height: f.height, open: f.openAhead}, nil
+func (f *file) side(name string) *side {
+	return &side{name: name, width: f.width, height: f.height, open: f.openAhead}
 }
 
 func (m *Image) side() *side {

@@ -40,9 +40,9 @@ func unfilter(filter byte, line, above []byte, step int) error {
 	return nil
 }
 
-// addBytes adds src to dst byte by byte, eight at a time. The top bit of each byte is added
+// addWords adds src to dst byte by byte, eight at a time. The top bit of each byte is added
 // apart from the rest, so that no carry crosses into the next.
-func addBytes(dst, src []byte) {
+func addWords(dst, src []byte) {
 	const top = 0x8080808080808080
 	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
 		a, b := binary.LittleEndian.Uint64(dst), binary.LittleEndian.Uint64(src)

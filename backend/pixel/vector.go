@@ -1,0 +1,91 @@
+//go:build go1.27 && goexperiment.simd && (amd64 || arm64 || wasm)
+
+package pixel
+
+import "simd/archsimd"
+
+type (
+	byteLanes = archsimd.Uint8x16
+	intLanes  = archsimd.Int32x4
+)
+
+const (
+	// lanes is how many pixels a vector holds, and groups how many such vectors make a tile.
+	lanes      = 4
+	groups     = tileSize / lanes
+	vectorSize = 16
+)
+
+// vectorKernel is a kernel for opaque rows, four pixels at a time. It hands translucent rows,
+// the border and close calls to the portable code.
+type vectorKernel struct {
+	*kernel
+	slopes slopeCache
+}
+
+func fastest(k *kernel) scanner {
+	if !Vectorised() {
+		return k
+	}
+	return &vectorKernel{kernel: k}
+}
+
+// tileBytes are the pixels of an opaque tile and what follows them, so that a vector can be
+// loaded at any pixel.
+type tileBytes [overread]byte
+
+func (r *row) tile(tile int) *tileBytes {
+	start := tile * tileSize * rgb
+	return (*tileBytes)(r.pix[start : start+overread])
+}
+
+func (t *tileBytes) load(offset int) byteLanes {
+	return archsimd.LoadUint8x16Array((*[vectorSize]byte)(t[offset : offset+vectorSize]))
+}
+
+// Shuffles that spread four RGB pixels over four lanes. A negative index gives zero.
+var (
+	pickRed   = [vectorSize]int8{0, -1, -1, -1, 3, -1, -1, -1, 6, -1, -1, -1, 9, -1, -1, -1}
+	pickGreen = [vectorSize]int8{1, -1, -1, -1, 4, -1, -1, -1, 7, -1, -1, -1, 10, -1, -1, -1}
+	pickBlue  = [vectorSize]int8{2, -1, -1, -1, 5, -1, -1, -1, 8, -1, -1, -1, 11, -1, -1, -1}
+	pickAll   = [vectorSize]int8{0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1}
+)
+
+func pick(pixels byteLanes, indices *[vectorSize]int8) intLanes {
+	return shuffle(pixels.BitsToInt8(), archsimd.LoadInt8x16Array(indices)).ToBits().ReshapeToUint32s().BitsToInt32()
+}
+
+// laneBits gives each lane of each group its pixel's bit in a tile's word.
+var laneBits = [groups][lanes]int32{
+	{1 << 0, 1 << 1, 1 << 2, 1 << 3}, {1 << 4, 1 << 5, 1 << 6, 1 << 7},
+	{1 << 8, 1 << 9, 1 << 10, 1 << 11}, {1 << 12, 1 << 13, 1 << 14, 1 << 15},
+}
+
+func bitsOf(mask archsimd.Mask32x4, group int) intLanes {
+	return mask.ToInt32x4().And(archsimd.LoadInt32x4Array(&laneBits[group]))
+}
+
+// word joins what bitsOf gave.
+func word(v intLanes) uint16 {
+	halves := v.ToBits().ReshapeToUint64s()
+	both := halves.GetElem(0) | halves.GetElem(1)
+	return uint16(both | both>>32)
+}
+
+func isZero(v byteLanes) bool {
+	halves := v.ReshapeToUint64s()
+	return halves.GetElem(0)|halves.GetElem(1) == 0
+}
+
+func gap(a, b byteLanes) byteLanes { return a.SubSaturated(b).Or(b.SubSaturated(a)) }
+
+func addBytes(dst, src []byte) {
+	const step = 2 * vectorSize
+	if Vectorised() {
+		for ; len(dst) >= step && len(src) >= step; dst, src = dst[step:], src[step:] {
+			archsimd.LoadUint8x16(dst).Add(archsimd.LoadUint8x16(src)).Store(dst)
+			archsimd.LoadUint8x16(dst[vectorSize:]).Add(archsimd.LoadUint8x16(src[vectorSize:])).Store(dst[vectorSize:])
+		}
+	}
+	addWords(dst, src)
+}
