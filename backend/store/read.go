@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,12 +18,15 @@ func Read(ctx context.Context, s Store, key string, limit int64) ([]byte, Info, 
 		return nil, Info{}, err
 	}
 	defer body.Close()
-	if info.Size > limit {
+	var data bytes.Buffer
+	if info.Size <= limit {
+		data.Grow(int(max(info.Size, 0)) + bytes.MinRead)
+		if _, err := data.ReadFrom(io.LimitReader(body, limit+1)); err != nil {
+			return nil, Info{}, fmt.Errorf("read %s in %s: %w", key, s, err)
+		}
+	}
+	if max(info.Size, int64(data.Len())) > limit {
 		return nil, info, fmt.Errorf("%s is %w of %d bytes", key, ErrTooLarge, limit)
 	}
-	data := make([]byte, info.Size)
-	if _, err := io.ReadFull(body, data); err != nil {
-		return nil, Info{}, fmt.Errorf("read %s in %s: %w", key, s, err)
-	}
-	return data, info, nil
+	return data.Bytes(), info, nil
 }

@@ -1,0 +1,33 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/onionskin/onionskin/backend/store"
+	"github.com/onionskin/onionskin/backend/store/dir"
+	"github.com/onionskin/onionskin/backend/store/s3"
+)
+
+// Location says where a store is. Its URL may also be a folder, and then the rest is not used.
+type Location = s3.Config
+
+// Open opens the store at a location, as New does.
+func Open(ctx context.Context, location Location) (*Catalog, error) {
+	s, err := openStore(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	return New(ctx, s)
+}
+
+func openStore(ctx context.Context, location Location) (store.Store, error) {
+	if strings.HasPrefix(location.URL, s3.Scheme) {
+		return s3.Open(ctx, location)
+	}
+	if scheme, _, ok := strings.Cut(location.URL, "://"); ok {
+		return nil, fmt.Errorf("a store is a folder or s3://bucket/prefix, not %s://: give a bucket's host with --s3-endpoint", scheme)
+	}
+	return dir.Open(location.URL)
+}

@@ -1,0 +1,70 @@
+package s3
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+
+	"github.com/minio/minio-go/v7"
+)
+
+// fail says what was tried, why it failed and what may help. No minio type leaves through it.
+func (s *Store) fail(ctx context.Context, verb, key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	} else {
+		err = s.explain(err)
+	}
+	return fmt.Errorf("%s %s/%s: %w", verb, s, key, err)
+}
+
+func (s *Store) explain(err error) error {
+	host := s.client.EndpointURL().Host
+	response, ok := errors.AsType[minio.ErrorResponse](err)
+	if !ok {
+		_, isNetwork := errors.AsType[net.Error](err)
+		switch {
+		case errors.Is(err, http.ErrSchemeMismatch):
+			return fmt.Errorf("%s does not speak TLS: write the endpoint as http://%[1]s", host)
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			return fmt.Errorf("%s stopped answering: %w", host, err)
+		case isNetwork:
+			return fmt.Errorf("cannot reach %s (check --s3-endpoint and the network): %w", host, err)
+		}
+		return err
+	}
+
+	switch response.Code {
+	case minio.NoSuchKey:
+		return fs.ErrNotExist
+	case minio.NoSuchBucket:
+		// Not fs.ErrNotExist, or a misspelt bucket would pass for an empty store.
+		return fmt.Errorf("%s has no bucket %q: create it, or check --store and --s3-endpoint", host, s.bucket)
+	case "ExpiredToken", "TokenRefreshRequired", "InvalidToken", "InvalidTokenId":
+		return denial{fmt.Sprintf("the credentials from %s have expired or are not valid (%s): renew them and run again", s.signedBy, response.Code)}
+	case minio.InvalidAccessKeyID, "SignatureDoesNotMatch":
+		return denial{fmt.Sprintf("%s rejects the credentials from %s (%s): check the keys", host, s.signedBy, response.Code)}
+	case minio.AccessDenied:
+		return denial{fmt.Sprintf("access is denied to the credentials from %s: check that they have not expired and allow s3:ListBucket, s3:GetObject and s3:PutObject", s.signedBy)}
+	case "RequestTimeTooSkewed":
+		return fmt.Errorf("this machine's clock is too far from that of %s: set the clock", host)
+	case minio.AuthorizationHeaderMalformed, minio.InvalidRegion, "PermanentRedirect":
+		if response.Region != "" {
+			return fmt.Errorf("the bucket is in another region: pass --s3-region %s", response.Region)
+		}
+	}
+	return fmt.Errorf("%s answered %d %s: %.300q", host, response.StatusCode, response.Code, response.Message)
+}
+
+// denial is a refusal of the credentials. It matches fs.ErrPermission.
+type denial struct{ message string }
+
+func (d denial) Error() string { return d.message }
+func (denial) Unwrap() error   { return fs.ErrPermission }
