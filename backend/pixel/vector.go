@@ -10,9 +10,8 @@ type (
 )
 
 const (
-	// lanes is how many pixels a vector holds, and groups how many such vectors make a tile.
+	// lanes is how many pixels a vector holds.
 	lanes      = 4
-	groups     = tileSize / lanes
 	vectorSize = 16
 )
 
@@ -55,14 +54,14 @@ func pick(pixels byteLanes, indices *[vectorSize]int8) intLanes {
 	return shuffle(pixels.BitsToInt8(), archsimd.LoadInt8x16Array(indices)).ToBits().ReshapeToUint32s().BitsToInt32()
 }
 
-// laneBits gives each lane of each group its pixel's bit in a tile's word.
-var laneBits = [groups][lanes]int32{
-	{1 << 0, 1 << 1, 1 << 2, 1 << 3}, {1 << 4, 1 << 5, 1 << 6, 1 << 7},
-	{1 << 8, 1 << 9, 1 << 10, 1 << 11}, {1 << 12, 1 << 13, 1 << 14, 1 << 15},
+var pixelBits = [tileSize]int32{
+	1 << 0, 1 << 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 6, 1 << 7,
+	1 << 8, 1 << 9, 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15,
 }
 
-func bitsOf(mask archsimd.Mask32x4, group int) intLanes {
-	return mask.ToInt32x4().And(archsimd.LoadInt32x4Array(&laneBits[group]))
+// bitsOf turns a mask for the four pixels from x into their bits of a tile's word.
+func bitsOf(mask archsimd.Mask32x4, x int) intLanes {
+	return mask.ToInt32x4().And(archsimd.LoadInt32x4(pixelBits[x : x+lanes]))
 }
 
 // word joins what bitsOf gave.

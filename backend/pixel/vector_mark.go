@@ -49,9 +49,9 @@ func (k *vectorKernel) mark(y int, changed bitRow) {
 
 func pastSlack(a, b *tileBytes, slack byteLanes) uint16 {
 	var over, zero intLanes
-	for group := range groups {
-		excess := gap(a.load(group*lanes*rgb), b.load(group*lanes*rgb)).SubSaturated(slack)
-		over = over.Or(bitsOf(pick(excess, &pickAll).Greater(zero), group))
+	for x := 0; x <= tileSize-lanes; x += lanes {
+		excess := gap(a.load(x*rgb), b.load(x*rgb)).SubSaturated(slack)
+		over = over.Or(bitsOf(pick(excess, &pickAll).Greater(zero), x))
 	}
 	return word(over)
 }
@@ -62,16 +62,16 @@ func pastLimit(a, b *tileBytes, limit float64) (over, near uint16) {
 	rr, rg, rb := splat(redRed), splat(redGreen), splat(redBlue)
 	gg, gb, bb := splat(greenGreen), splat(greenBlue), splat(blueBlue)
 	var sure, maybe intLanes
-	for group := range groups {
-		p, q := a.load(group*lanes*rgb), b.load(group*lanes*rgb)
+	for x := 0; x <= tileSize-lanes; x += lanes {
+		p, q := a.load(x*rgb), b.load(x*rgb)
 		red := pick(p, &pickRed).Sub(pick(q, &pickRed)).ConvertToFloat32()
 		green := pick(p, &pickGreen).Sub(pick(q, &pickGreen)).ConvertToFloat32()
 		blue := pick(p, &pickBlue).Sub(pick(q, &pickBlue)).ConvertToFloat32()
 		distance := red.Mul(red.Mul(rr).Add(green.Mul(rg)).Add(blue.Mul(rb))).
 			Add(green.Mul(green.Mul(gg).Add(blue.Mul(gb)))).
 			Add(blue.Mul(blue.Mul(bb)))
-		sure = sure.Or(bitsOf(distance.Greater(high), group))
-		maybe = maybe.Or(bitsOf(distance.Greater(low), group))
+		sure = sure.Or(bitsOf(distance.Greater(high), x))
+		maybe = maybe.Or(bitsOf(distance.Greater(low), x))
 	}
 	over = word(sure)
 	return over, word(maybe) &^ over

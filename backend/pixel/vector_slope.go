@@ -39,10 +39,10 @@ func stripOf(numbers []int32, tile int) *strip {
 	return (*strip)(numbers[tile*tileSize : (tile+1)*tileSize+2])
 }
 
-// quad is a group of a strip with one more pixel at each end. Its fixed size spares bounds checks.
+// quad is four pixels of a strip with one more pixel at each end. Its fixed size spares bounds checks.
 type quad [lanes + 2]int32
 
-func (s *strip) quad(group int) *quad { return (*quad)(s[group*lanes : (group+1)*lanes+2]) }
+func (s *strip) quad(x int) *quad { return (*quad)(s[x : x+len(quad{})]) }
 
 func (q *quad) left() intLanes   { return archsimd.LoadInt32x4(q[0:]) }
 func (q *quad) centre() intLanes { return archsimd.LoadInt32x4(q[1:]) }
@@ -125,7 +125,7 @@ func (k *vectorKernel) opaqueAround(y int) bool {
 func plain(image *window, tile, y int) bool {
 	above, here, below := image.row(y-1).tile(tile), image.row(y).tile(tile), image.row(y+1).tile(tile)
 	var unequal byteLanes
-	for i := 0; i < tileSize*rgb; i += vectorSize {
+	for i := 0; i <= tileSize*rgb-vectorSize; i += vectorSize {
 		v := here.load(i)
 		unequal = unequal.Or(v.Xor(above.load(i))).Or(v.Xor(below.load(i))).Or(v.Xor(here.load(i + rgb)))
 	}
@@ -152,8 +152,8 @@ func (k *vectorKernel) fillRanks(tile, y int) {
 	flagFlat(base, stripOf(above.base, tile), stripOf(here.base, tile), stripOf(below.base, tile))
 	flagFlat(head, stripOf(above.head, tile), stripOf(here.head, tile), stripOf(below.head, tile))
 	flag := archsimd.BroadcastInt32x4(flatHere)
-	for group := range groups {
-		a, b := base.quad(group), head.quad(group)
+	for x := 0; x <= tileSize-lanes; x += lanes {
+		a, b := base.quad(x), head.quad(x)
 		both := a.centre().And(b.centre()).And(flag).ShiftAllRight(1)
 		a.set(a.centre().Or(both))
 		b.set(b.centre().Or(both))
@@ -175,24 +175,24 @@ func writeKeys(keys *strip, pixels *tileBytes) {
 	red := archsimd.BroadcastInt32x4(keyRed * keyUnit)
 	green := archsimd.BroadcastInt32x4(keyGreen * keyUnit)
 	blue := archsimd.BroadcastInt32x4(keyBlue * keyUnit)
-	for group := range groups {
-		p := pixels.load(group * lanes * rgb)
-		keys.quad(group).set(pick(p, &pickRed).Mul(red).Add(pick(p, &pickGreen).Mul(green)).Add(pick(p, &pickBlue).Mul(blue)))
+	for x := 0; x <= tileSize-lanes; x += lanes {
+		p := pixels.load(x * rgb)
+		keys.quad(x).set(pick(p, &pickRed).Mul(red).Add(pick(p, &pickGreen).Mul(green)).Add(pick(p, &pickBlue).Mul(blue)))
 	}
 }
 
 // flagFlat writes the keys of here to ranks, with flatHere where it holds.
 func flagFlat(ranks, above, here, below *strip) {
 	flag, notYet := archsimd.BroadcastInt32x4(flatHere), archsimd.BroadcastInt32x4(1-flatFrom)
-	for group := range groups {
-		up, mid, down := above.quad(group), here.quad(group), below.quad(group)
+	for x := 0; x <= tileSize-lanes; x += lanes {
+		up, mid, down := above.quad(x), here.quad(x), below.quad(x)
 		centre := mid.centre()
 		// A true lane is -1, so this counts downwards.
 		is := func(key intLanes) intLanes { return centre.Equal(key).ToInt32x4() }
 		same := is(up.left()).Add(is(up.centre())).Add(is(up.right())).
 			Add(is(mid.left())).Add(is(mid.right())).
 			Add(is(down.left())).Add(is(down.centre())).Add(is(down.right()))
-		ranks.quad(group).set(centre.Or(notYet.Greater(same).ToInt32x4().And(flag)))
+		ranks.quad(x).set(centre.Or(notYet.Greater(same).ToInt32x4().And(flag)))
 	}
 }
 
@@ -202,8 +202,8 @@ func onSlopes(above, here, below *strip) uint16 {
 	flat, flatBoth := archsimd.BroadcastInt32x4(flatHere), archsimd.BroadcastInt32x4(flatInBoth)
 	lastTurn := archsimd.BroadcastInt32x4(7 * turn)
 	var found intLanes
-	for group := range groups {
-		up, mid, down := above.quad(group), here.quad(group), below.quad(group)
+	for x := 0; x <= tileSize-lanes; x += lanes {
+		up, mid, down := above.quad(x), here.quad(x), below.quad(x)
 		// Neighbours come in reverse order, and each puts those seen so far a turn further behind.
 		darkest := down.right()
 		brightest := darkest.Or(lastTurn)
@@ -222,7 +222,7 @@ func onSlopes(above, here, below *strip) uint16 {
 		between := centre.Greater(darkest.Or(low)).And(brightest.Greater(centre.Or(low)))
 		// Either's flatInBoth is 1, which exceeds the centre's flatHere only if that is 0.
 		anchored := darkest.Or(brightest).And(flatBoth).Greater(centre.And(flat))
-		found = found.Or(bitsOf(between.And(anchored), group))
+		found = found.Or(bitsOf(between.And(anchored), x))
 	}
 	return word(found)
 }
