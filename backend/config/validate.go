@@ -1,0 +1,57 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const maxWorkers = 64
+
+// Validate names every setting that has an impossible value.
+func (c *Capture) Validate() error {
+	var errs []error
+	require := func(ok bool, format string, args ...any) {
+		if !ok {
+			errs = append(errs, fmt.Errorf(format, args...))
+		}
+	}
+	require(len(c.Viewports) > 0, "viewports must list at least one")
+	require(c.Workers >= 0 && c.Workers <= maxWorkers, "workers must be from 1 to %d, not %d", maxWorkers, c.Workers)
+	require(c.Timeout > 0 && c.PlayTimeout > 0, "timeout and playTimeout must be more than 0 seconds")
+	require(c.Scale >= 0.25 && c.Scale <= 4, "scale must be from 0.25 to 4, not %v", c.Scale)
+	require(c.ColorScheme == "light" || c.ColorScheme == "dark", `colorScheme must be "light" or "dark", not %q`, c.ColorScheme)
+	_, err := c.Present()
+	require(err == nil, `date must be like 2025-01-15 or 2025-01-15T12:00:00Z, or "now", not %q`, c.Date)
+	_, unnamed := c.Modes[""]
+	require(!unnamed, "every mode needs a name")
+
+	globs := slices.Concat(c.Only, c.Exclude, c.Site.Sample, c.Frozen.Branches)
+	steps := slices.Clone(c.Steps)
+	for _, page := range c.Site.Pages {
+		require(page.Match != "", `each of site.pages needs a "match"`)
+		globs, steps = append(globs, page.Match), append(steps, page.Steps...)
+	}
+	for _, glob := range globs {
+		require(doublestar.ValidatePattern(glob), "%q is not a valid glob", glob)
+	}
+	for _, step := range steps {
+		selectors := slices.DeleteFunc([]string{step.Click, step.Hover, step.Type}, func(s string) bool { return s == "" })
+		require(len(selectors) == 1, `each step needs exactly one of "click", "hover" and "type", with a selector`)
+	}
+	return errors.Join(errs...)
+}
+
+// Present is the moment at which each page's clock starts.
+func (c *Capture) Present() (time.Time, error) {
+	if c.Date == "now" {
+		return time.Now(), nil
+	}
+	if day, err := time.Parse(time.DateOnly, c.Date); err == nil {
+		return day.Add(12 * time.Hour), nil
+	}
+	return time.Parse(time.RFC3339, c.Date)
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/git"
+)
+
+// app is what all commands share. A flag that is bound to a field of config overrides the file,
+// and any flag --some-name can be given as ONIONSKIN_SOME_NAME.
+type app struct {
+	config     config.Config
+	configPath string
+	json       bool
+}
+
+func newApp() *app {
+	return &app{config: config.Default()}
+}
+
+func (a *app) addCommonFlags(flags *pflag.FlagSet) {
+	c := &a.config
+	flags.StringVar(&c.Store, "store", c.Store, "a folder, or s3://bucket/prefix")
+	flags.StringVar(&c.Repo, "repo", "", "the repo's name in the store (default: the git remote's owner/name, else the folder's name)")
+	flags.StringVar(&c.Project, "project", "", "one of several sources in the repo")
+	flags.StringVar(&c.S3.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
+	flags.StringVar(&c.S3.Region, "s3-region", "", "the bucket's region")
+	flags.BoolVar(&c.S3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
+	flags.StringVar(&a.configPath, "config", "", "the configuration file (default: "+config.FileName+")")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object")
+}
+
+// configure layers the file, the variables and the flags, in that order.
+func (a *app) configure(cmd *cobra.Command) error {
+	var errs []error
+	var reapply []func() error
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		variable := "ONIONSKIN_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(variable); value != "" && !flag.Changed {
+			if err := cmd.Flags().Set(flag.Name, value); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", variable, err))
+			}
+		}
+		if flag.Changed {
+			reapply = append(reapply, remember(flag.Value))
+		}
+	})
+	if a.configPath == "" {
+		a.configPath = config.Find(".")
+	}
+	if a.configPath == "" {
+		return errors.Join(errs...)
+	}
+	warnings, err := a.config.Load(a.configPath)
+	for _, warning := range warnings {
+		warn("%s", warning)
+	}
+	for _, set := range reapply {
+		errs = append(errs, set())
+	}
+	return errors.Join(append(errs, err)...)
+}
+
+// remember returns a function that sets a flag to its present value again.
+func remember(value pflag.Value) func() error {
+	if list, ok := value.(pflag.SliceValue); ok {
+		items := list.GetSlice()
+		return func() error { return list.Replace(items) }
+	}
+	text := value.String()
+	return func() error { return value.Set(text) }
+}
+
+func (a *app) openCatalog(ctx context.Context) (*catalog.Catalog, error) {
+	s3 := a.config.S3
+	return catalog.Open(ctx, catalog.Location{
+		URL: a.config.Store, Endpoint: s3.Endpoint, Region: s3.Region, Profile: s3.Profile,
+		PathStyle: s3.PathStyle, InstanceRole: s3.InstanceRole,
+	})
+}
+
+// repoName is the repo that a ref without "repo@" belongs to.
+func (a *app) repoName(ctx context.Context) (string, error) {
+	if a.config.Repo != "" {
+		return a.config.Repo, nil
+	}
+	return git.RepoName(ctx, ".")
+}
+
+func printJSON(value any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func warn(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "warning: "+format+"\n", args...)
+}

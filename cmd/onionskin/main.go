@@ -1,0 +1,79 @@
+// Onionskin screenshots a Storybook or a website into a store, and compares any two builds.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// exitCode ends a command that has already said what it found.
+type exitCode int
+
+const (
+	errDifferences exitCode = 1
+	errIncomplete  exitCode = 2
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// commands is filled by each command's file.
+var commands []func(*app) *cobra.Command
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A second Ctrl-C ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	err := newRoot().ExecuteContext(ctx)
+	code := errIncomplete
+	switch {
+	case err == nil:
+		return
+	case errors.As(err, &code):
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "onionskin: interrupted")
+	default:
+		fmt.Fprintln(os.Stderr, "onionskin:", err)
+	}
+	os.Exit(int(code))
+}
+
+func newRoot() *cobra.Command {
+	a := newApp()
+	root := &cobra.Command{
+		Use:   "onionskin",
+		Short: "See what a change did to your UI",
+		Example: `  onionskin capture storybook-static --label before
+  onionskin capture storybook-static --label after
+  onionskin view before after`,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.configure(cmd) },
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
+	})
+	a.addCommonFlags(root.PersistentFlags())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+// takes checks the number of a command's arguments, and shows its usage when that is wrong.
+func takes(counts ...int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		for _, count := range counts {
+			if len(args) == count {
+				return nil
+			}
+		}
+		return fmt.Errorf("wrong number of arguments\n\nUsage:\n  %s\n\nExamples:\n%s", cmd.UseLine(), cmd.Example)
+	}
+}
