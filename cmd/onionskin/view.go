@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	desktopbrowser "github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/viewer"
+)
+
+func init() { commands = append(commands, newView) }
+
+func newView(a *app) *cobra.Command {
+	var addr string
+	var noOpen bool
+	cmd := &cobra.Command{
+		Use:   "view [BASE HEAD]",
+		Short: "Serve the viewer on loopback and print its URL",
+		Long: `Serves the viewer on loopback until Ctrl-C. It reads the store with your credentials and needs
+no index, so it works with a private bucket. With two refs, it opens on their differences.`,
+		Example: `  onionskin view
+  onionskin view main my-branch
+  onionskin view --store s3://shots/ui --addr 127.0.0.1:8080 --no-open`,
+		Args: takes(0, 2),
+		RunE: func(cmd *cobra.Command, refs []string) error {
+			ctx := cmd.Context()
+			c, err := a.openCatalog(ctx)
+			if err != nil {
+				return err
+			}
+			link, err := a.viewerLink(ctx, c, refs)
+			if err != nil {
+				return err
+			}
+			listener, err := viewer.Listen(addr)
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+
+			url := link.At("http://" + listener.Addr().String() + "/")
+			if !a.json {
+				fmt.Println(url)
+			} else if err := printJSON(map[string]string{"url": url}); err != nil {
+				return err
+			}
+			fmt.Fprintf(os.Stderr, "Serving %s. Press Ctrl-C to stop.\n", c.Store())
+			if !noOpen {
+				go openInBrowser(url)
+			}
+			return viewer.Serve(ctx, listener, c)
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:0", "the loopback address to listen on; port 0 is any free one")
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	return cmd
+}
+
+// viewerLink checks the refs, but links to them as typed: a reload then shows a label's newest build.
+func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string) (viewer.Link, error) {
+	if len(refs) == 0 {
+		return viewer.Link{Repo: a.config.Repo, Project: a.config.Project}, nil
+	}
+	repo, err := a.repoName(ctx)
+	if err != nil {
+		return viewer.Link{}, err
+	}
+	link := viewer.Link{Project: a.config.Project, Base: refs[0], Head: refs[1]}
+	for _, ref := range refs {
+		build, err := c.Resolve(ctx, repo, a.config.Project, ref)
+		if err != nil {
+			return link, err
+		}
+		// When both refs name other repos, this one may not be in the store at all.
+		if link.Repo != repo {
+			link.Repo = build.Repo
+		}
+	}
+	return link, nil
+}
+
+func openInBrowser(url string) {
+	desktopbrowser.Stdout, desktopbrowser.Stderr = io.Discard, io.Discard
+	if err := desktopbrowser.OpenURL(url); err != nil {
+		warn("no browser could be opened, so open the URL yourself: %v", err)
+	}
+}

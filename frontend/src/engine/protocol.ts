@@ -1,0 +1,62 @@
+// The methods of wasm/engine, and the messages that carry them to and from the worker.
+import type { Box, BuildInfo, Index, RepoEntry, Shot, Status } from "../manifest";
+
+export interface Outcome {
+  status: Status;
+  changedPixels: number;
+  resized?: boolean;
+  error?: string;
+}
+
+/** One shot in both builds. One with equal pixel hashes has only a head. */
+export interface Entry extends Outcome {
+  position: number;
+  key: string;
+  id: string;
+  loosened?: string[];
+  base?: Shot;
+  head?: Shot;
+}
+
+export interface Listing {
+  base: BuildInfo;
+  head: BuildInfo;
+  environment?: { name: string; base: string; head: string }[];
+  entries: Entry[];
+}
+
+interface PairRequest {
+  base: string;
+  head: string;
+  position: number;
+}
+
+/** Each method's request and reply. The stored objects that it reads are passed beside the request. */
+export interface Methods {
+  index: [object, Index];
+  repoKey: [{ repo: string }, string];
+  repo: [object, RepoEntry];
+  readings: [{ repo: string; ref: string }, { repo: string; ref: string; indexKey: string }[]];
+  resolve: [{ ref: string; project: string }, { key?: string; noBuild?: string }];
+  compare: [object, Listing];
+  settle: [PairRequest, Outcome];
+  inspect: [PairRequest, { changedPixels: number; regions: Box[] | null }];
+}
+
+export const layers = ["base", "head", "mask"] as const;
+
+export interface Band {
+  layer: (typeof layers)[number] | undefined;
+  y: number;
+  bitmap: ImageBitmap;
+}
+
+export interface Call {
+  id: number;
+  method: keyof Methods;
+  request: object;
+  objects: (ArrayBuffer | undefined)[];
+}
+
+/** A method that refuses its input gives an error. An engine that cannot run at all is broken. */
+export type Answer = { id: number } & ({ reply: unknown; bands: Band[] } | { error: string } | { broken: string });

@@ -1,0 +1,28 @@
+// Runs the engine off the main thread, one call at a time.
+import { messageOf } from "../problem";
+import { type Run, start } from "./module";
+import { type Answer, type Band, type Call, layers } from "./protocol";
+
+let engine = start(new URL("engine.wasm.gz", import.meta.url));
+
+async function answer(run: Run, { id, method, request, objects }: Call): Promise<Answer> {
+  const texts = [method, JSON.stringify(request)].map((text) => new TextEncoder().encode(text));
+  const bands: Promise<Band>[] = [];
+  const { failed, text } = run([...texts, ...objects.map((object) => object && new Uint8Array(object))], (layer, y, pixels) =>
+    bands.push(createImageBitmap(pixels).then((bitmap) => ({ layer: layers[layer], y, bitmap }))),
+  );
+  const made = await Promise.all(bands);
+  if (!failed) return { id, reply: JSON.parse(text), bands: made };
+  for (const { bitmap } of made) bitmap.close();
+  return { id, error: text };
+}
+
+addEventListener("message", async ({ data: call }: MessageEvent<Call>) => {
+  try {
+    const message = await answer(await engine, call);
+    postMessage(message, { transfer: "bands" in message ? message.bands.map(({ bitmap }) => bitmap) : [] });
+  } catch (error) {
+    engine = Promise.reject(error);
+    postMessage({ id: call.id, broken: messageOf(error) } satisfies Answer, {});
+  }
+});

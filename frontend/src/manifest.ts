@@ -1,0 +1,68 @@
+// The parts of backend/manifest's JSON that the viewer shows.
+export interface Index {
+  windowDays: number;
+  repos: RepoEntry[];
+}
+
+export interface RepoEntry {
+  name: string;
+  dir: string;
+  builds: BuildInfo[];
+  results: ResultInfo[];
+}
+
+export interface BuildInfo {
+  id: string;
+  repo: string;
+  project?: string;
+  createdAt: string;
+  label?: string;
+  commit?: string;
+  commitUrl?: string;
+  subject?: string;
+  author?: string;
+  branch?: string;
+  dirty?: boolean;
+  filtered?: boolean;
+  fork?: boolean;
+  counts: { captured: number; inherited: number; skipped: number; failed: number };
+}
+
+export interface ResultInfo {
+  id: string;
+  project?: string;
+  createdAt: string;
+  base: string;
+  baseRepo?: string;
+  head: string;
+  branch?: string;
+  commit?: string;
+  pull?: { number: number; title?: string; author?: string };
+  owners?: string[];
+  counts: Record<Exclude<Status, "pending">, number>;
+}
+
+/** One side of a pair, as the engine lists it. */
+export interface Shot {
+  id: string;
+  viewport?: string;
+  mode?: string;
+  target?: string;
+  group?: string;
+  name?: string;
+  width?: number;
+  height?: number;
+  /** Where to look for the image, in order. */
+  imageKeys?: string[];
+  notes?: { kind: string; text: string }[];
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A pending shot has different pixel hashes, and has not been compared yet. */
+export type Status = "failed" | "changed" | "pending" | "added" | "removed" | "renamed" | "ignored" | "skipped" | "unchanged";

@@ -1,0 +1,24 @@
+/** An error as the viewer shows it: what happened, and what to do about it. */
+export interface Problem {
+  title: string;
+  advice: string;
+  /** The cause in the words of whatever reported it. */
+  detail?: string | undefined;
+  /** A command that may put it right. */
+  command?: string | undefined;
+}
+
+export class ProblemError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.detail ?? problem.title);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return { title: "Something went wrong", advice: "Reload the page to try again.", detail: messageOf(error) };
+}

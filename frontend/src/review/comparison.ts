@@ -1,0 +1,117 @@
+import { type Signal, signal } from "@preact/signals";
+import { explained, loadBuild } from "../catalog";
+import { engine } from "../engine/client";
+import type { Entry, Listing, Outcome } from "../engine/protocol";
+import type { BuildInfo } from "../manifest";
+import { messageOf } from "../problem";
+import { needsReview } from "../ui/status";
+import { count } from "../wording";
+import { fetchImages, type Inspection, InspectionCache, pictureOf } from "./inspection";
+
+export interface Refs {
+  repo: string;
+  project: string;
+  base: string;
+  head: string;
+}
+
+/** Enough to hide a bucket's latency, and few enough that the open shot does not wait long for the worker. */
+const parallelPairs = 4;
+const redrawMs = 100;
+
+/** Two builds held against each other. Pairs whose hashes differ are settled in the background. */
+export class Comparison {
+  readonly base: BuildInfo;
+  readonly head: BuildInfo;
+  readonly warnings: string[];
+  readonly entries: Signal<Entry[]>;
+  readonly #cache = new InspectionCache();
+  readonly #closed: AbortSignal;
+
+  static async open({ repo, project, base, head }: Refs, closed: AbortSignal): Promise<Comparison> {
+    const manifests = await Promise.all([base, head].map((ref) => loadBuild(repo, project, ref)));
+    // The engine holds one comparison, which a slow predecessor must not replace.
+    closed.throwIfAborted();
+    const listing = await explained(engine.call("compare", {}, ...manifests), {
+      title: "A build cannot be read",
+      advice: "Pick another build. If a newer Onionskin wrote it, publish that version's viewer.",
+    });
+    return new Comparison(listing, closed);
+  }
+
+  private constructor(listing: Listing, closed: AbortSignal) {
+    this.base = listing.base;
+    this.head = listing.head;
+    this.warnings = warningsOf(listing);
+    this.entries = signal(listing.entries);
+    this.#closed = closed;
+    closed.addEventListener("abort", () => this.#cache.clear());
+    void this.#settleAll();
+  }
+
+  /** The pictures of the shot to show. They stay valid until another shot is shown. */
+  show(entry: Entry): Promise<Inspection> {
+    this.#cache.shown = entry.position;
+    return this.#cache.get(entry, () => this.#inspect(entry));
+  }
+
+  prefetch(entry: Entry): void {
+    if (needsReview(entry.status) && entry.status !== "failed") void this.#cache.get(entry, () => this.#inspect(entry));
+  }
+
+  #pair({ position }: Entry) {
+    return { base: this.base.id, head: this.head.id, position };
+  }
+
+  async #inspect(entry: Entry): Promise<Inspection> {
+    const images = await fetchImages(entry);
+    if (!this.#cache.has(entry)) throw new Error("the reader has moved on");
+    const { reply, bands } = await explained(engine.callWithBands("inspect", this.#pair(entry), ...images), {
+      title: "An image cannot be read",
+      advice: "The stored file is damaged. Delete it from the store, and capture that build again.",
+    });
+    return { base: pictureOf(bands, "base"), head: pictureOf(bands, "head"), mask: pictureOf(bands, "mask"), changedPixels: reply.changedPixels, regions: reply.regions ?? [] };
+  }
+
+  async #settleAll(): Promise<void> {
+    const latest = [...this.entries.value];
+    const queue = latest.filter(({ status }) => status === "pending").values();
+    let redraw: number | undefined;
+    const publish = () => {
+      clearTimeout(redraw);
+      redraw = undefined;
+      this.entries.value = [...latest];
+    };
+    const work = async () => {
+      for (const entry of queue) {
+        if (this.#closed.aborted) return;
+        latest[entry.position] = { ...entry, ...(await this.#settle(entry)) };
+        redraw ??= setTimeout(publish, redrawMs);
+      }
+    };
+    await Promise.all(Array.from({ length: parallelPairs }, work));
+    if (redraw !== undefined) publish();
+  }
+
+  async #settle(entry: Entry): Promise<Outcome> {
+    try {
+      return await engine.call("settle", this.#pair(entry), ...(await fetchImages(entry)));
+    } catch (error) {
+      return { status: "failed", changedPixels: 0, error: messageOf(error) };
+    }
+  }
+}
+
+function warningsOf({ environment, entries }: Listing): string[] {
+  const warnings = [];
+  if (environment) {
+    const parts = environment.map(({ name, base, head }) => `${name} ${base} → ${head}`);
+    warnings.push(`The builds were captured in different environments, which can change pixels by itself: ${parts.join("; ")}.`);
+  }
+  const loosened = entries.filter((entry) => entry.loosened);
+  if (loosened.length > 0) {
+    const ways = new Set(loosened.flatMap((entry) => entry.loosened ?? []));
+    warnings.push(`The head's rules let more pass than the base's on ${count(loosened.length, "shot")}: ${[...ways].join("; ")}.`);
+  }
+  return warnings;
+}

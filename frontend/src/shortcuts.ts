@@ -1,0 +1,55 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+/** Every shortcut. Key handling, tooltips and the help sheet all come from this table. */
+export const shortcuts = {
+  nextShot: { keys: ["ArrowDown"], label: "↓", help: "Next shot" },
+  previousShot: { keys: ["ArrowUp"], label: "↑", help: "Previous shot" },
+  nextRegion: { keys: ["j"], label: "J", help: "Next changed region" },
+  previousRegion: { keys: ["k"], label: "K", help: "Previous changed region" },
+  side: { keys: ["s"], label: "S", help: "Side by side" },
+  overlay: { keys: ["d"], label: "D", help: "Overlay" },
+  onion: { keys: ["o"], label: "O", help: "Onion skin" },
+  highlight: { keys: ["h"], label: "H", help: "Highlight changes" },
+  zoomIn: { keys: ["+", "="], label: "+", help: "Zoom in" },
+  zoomOut: { keys: ["-"], label: "−", help: "Zoom out" },
+  fit: { keys: ["0"], label: "0", help: "Fit to width" },
+  actualSize: { keys: ["1"], label: "1", help: "Actual size" },
+  pageDown: { keys: ["PageDown"], label: "PgDn", help: "Scroll the shot down" },
+  pageUp: { keys: ["PageUp"], label: "PgUp", help: "Scroll the shot up" },
+  swap: { keys: ["x"], label: "X", help: "Swap base and head" },
+  search: { keys: ["/"], label: "/", help: "Search" },
+  theme: { keys: ["t"], label: "T", help: "Switch theme" },
+  help: { keys: ["?"], label: "?", help: "Keyboard shortcuts" },
+} satisfies Record<string, { keys: string[]; label: string; help: string }>;
+
+export type Action = keyof typeof shortcuts;
+
+export function tooltip(action: Action): string {
+  return `${shortcuts[action].help} (${shortcuts[action].label})`;
+}
+
+/** Binds actions for as long as the component is shown. */
+export function useShortcuts(handlers: Partial<Record<Action, () => void>>): void {
+  const latest = useRef(handlers);
+  latest.current = handlers;
+  useLayoutEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      const action = actionOf(event);
+      const handler = action && latest.current[action];
+      if (!handler) return;
+      event.preventDefault();
+      handler();
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, []);
+}
+
+function actionOf(event: KeyboardEvent): Action | undefined {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  if (document.querySelector("dialog[open]")) return undefined;
+  const printable = event.key.length === 1;
+  if (printable && event.target instanceof HTMLInputElement && event.target.type !== "range") return undefined;
+  const key = printable ? event.key.toLowerCase() : event.key;
+  return (Object.keys(shortcuts) as Action[]).find((action) => shortcuts[action].keys.includes(key));
+}

@@ -1,0 +1,32 @@
+const paths = {
+  swap: "M3 5.5h10M10.5 3 13 5.5 10.5 8M13 10.5H3M5.5 8 3 10.5 5.5 13",
+  search: "M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0ZM10.3 10.3l3.2 3.2",
+  down: "m4 6 4 4 4-4",
+  up: "m4 10 4-4 4 4",
+  right: "m6 4 4 4-4 4",
+  plus: "M8 3.5v9M3.5 8h9",
+  minus: "M3.5 8h9",
+  close: "m4 4 8 8M12 4l-8 8",
+  check: "m3 8.5 3.2 3L13 4.5",
+  alert: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.3v.2",
+  theme: "M13.5 9.5a5.7 5.7 0 0 1-7-7 5.7 5.7 0 1 0 7 7Z",
+  keyboard: "M1.5 4h13v8h-13ZM4.2 6.7h.1M6.7 6.7h.1M9.2 6.7h.1M11.7 6.7h.1M5 9.5h6",
+  side: "M2 3h12v10H2ZM8 3v10",
+  overlay: "M2 3h12v10H2ZM5 6h3v2H5ZM9.5 10.3H11",
+  onion: "M2 2.5h8.5V11H2ZM5.5 5H14v8.5H5.5Z",
+  highlight: "M2.5 5.5v-3h3M10.5 2.5h3v3M13.5 10.5v3h-3M5.5 13.5h-3v-3M6.5 6.5h3v3h-3Z",
+  list: "M2.5 4h11M2.5 8h11M2.5 12h11",
+  folder: "M2 3.5h4L7.5 5H14v7.5H2Z",
+  image: "M2 3h12v10H2ZM2 11l3.5-3.5 3 3L10.5 9l3.5 3",
+  external: "M6.5 3.5h-3v9h9v-3M9 3h4v4M13 3 7.5 8.5",
+};
+
+export type IconName = keyof typeof paths;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={paths[name]} />
+    </svg>
+  );
+}

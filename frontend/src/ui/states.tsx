@@ -1,0 +1,59 @@
+// What stands in for content that is loading, absent or broken.
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type Problem, problemOf } from "../problem";
+import { Icon, type IconName } from "./Icon";
+
+export function Loading({ children }: { children: string }) {
+  return (
+    <div class="state loading" role="status">
+      <span class="spinner" />
+      {children}
+    </div>
+  );
+}
+
+interface NoticeProps extends Problem {
+  icon?: IconName;
+  children?: ComponentChildren;
+}
+
+/** Without an icon of its own, a notice is an error. */
+export function Notice({ icon, title, advice, detail, command, children }: NoticeProps) {
+  return (
+    <div class="state" role={icon ? "status" : "alert"}>
+      <span class="state-icon" data-icon={icon ?? "alert"}>
+        <Icon name={icon ?? "alert"} />
+      </span>
+      <h2>{title}</h2>
+      {detail && <pre class="detail">{detail}</pre>}
+      <p>{advice}</p>
+      {command && <pre class="command">{command}</pre>}
+      {children}
+    </div>
+  );
+}
+
+export interface Loaded<T> {
+  value?: T;
+  problem?: Problem;
+}
+
+/** Runs load again whenever the key changes, and never returns an earlier key's answer. */
+export function useLoad<T>(key: string, load: (signal: AbortSignal) => Promise<T>): Loaded<T> {
+  const [state, setState] = useState<Loaded<T> & { key?: string }>({});
+  useLayoutEffect(() => {
+    const controller = new AbortController();
+    const settle = (loaded: Loaded<T>) => controller.signal.aborted || setState({ key, ...loaded });
+    load(controller.signal).then(
+      (value) => settle({ value }),
+      (error: unknown) => settle({ problem: problemOf(error) }),
+    );
+    return () => {
+      controller.abort();
+      setState({});
+    };
+    // oxlint-disable-next-line exhaustive-deps -- the key stands for all that load reads
+  }, [key]);
+  return state.key === key ? state : {};
+}

@@ -1,0 +1,90 @@
+// Bundle rebuilds viewer/dist from frontend/ and wasm/. The same sources give the same bytes on
+// any machine. It runs in viewer/, as go generate does, and needs npm ci to have been run.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+const (
+	root      = ".."
+	dist      = "viewer/dist"
+	toolchain = "go1.27.3"
+	// The second JSON implementation alone would put the engine over its budget.
+	experiments = "simd,nojsonv2"
+	// engineBudget bounds what a reader downloads before the first comparison.
+	engineBudget = 1_200_000
+)
+
+func main() {
+	err := os.Chdir(root)
+	if err == nil {
+		err = errors.Join(copyStatic("index.html"), copyStatic("icon.svg"), bundleFrontend(), compileEngine())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bundle:", err)
+		os.Exit(1)
+	}
+}
+
+func copyStatic(name string) error {
+	data, err := os.ReadFile(filepath.Join("frontend", name))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dist, name), data, 0o644)
+}
+
+func bundleFrontend() error {
+	return run(exec.Command("npx", "--no-install", "esbuild",
+		"app=frontend/src/main.tsx", "app=frontend/src/styles/app.css", "worker=frontend/src/engine/worker.ts",
+		"--bundle", "--minify", "--format=esm", "--target=es2022,safari16.4", "--log-level=warning", "--outdir="+dist))
+}
+
+func compileEngine() error {
+	work, err := os.MkdirTemp("", "onionskin-bundle")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+	path := filepath.Join(work, "engine.wasm")
+	build := exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", path, "./wasm")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOTOOLCHAIN="+toolchain, "GOEXPERIMENT="+experiments, "GOFLAGS=-mod=readonly", "GOWASM=", "GOROOT=")
+	if err := run(build); err != nil {
+		return err
+	}
+	module, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+
+	// go.mod pins this compressor, whereas the standard one changes with the toolchain.
+	var compressed bytes.Buffer
+	writer, err := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
+	if err != nil {
+		return err
+	}
+	_, err = writer.Write(module)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return err
+	}
+	if compressed.Len() > engineBudget {
+		return fmt.Errorf("the engine is %d bytes compressed, over its budget of %d", compressed.Len(), engineBudget)
+	}
+	return os.WriteFile(filepath.Join(dist, "engine.wasm.gz"), compressed.Bytes(), 0o644)
+}
+
+func run(cmd *exec.Cmd) error {
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", cmd, err)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
+)
+
+type listing struct {
+	Base        manifest.BuildInfo  `json:"base"`
+	Head        manifest.BuildInfo  `json:"head"`
+	Environment []compare.Component `json:"environment,omitempty"`
+	Entries     []entry             `json:"entries"`
+}
+
+// entry is as much of a pair as the viewer shows, since a listing can have many thousands.
+type entry struct {
+	Position int    `json:"position"`
+	Key      string `json:"key"`
+	ID       string `json:"id"`
+	outcome
+	Loosened []string `json:"loosened,omitempty"`
+	Base     *side    `json:"base,omitempty"`
+	Head     *side    `json:"head,omitempty"`
+}
+
+type outcome struct {
+	Status        compare.Status `json:"status"`
+	ChangedPixels int            `json:"changedPixels"`
+	Resized       bool           `json:"resized,omitempty"`
+	Error         string         `json:"error,omitempty"`
+}
+
+type side struct {
+	ID string `json:"id"`
+	manifest.Variant
+	Group  string          `json:"group,omitempty"`
+	Name   string          `json:"name,omitempty"`
+	Width  int             `json:"width,omitempty"`
+	Height int             `json:"height,omitempty"`
+	Notes  []manifest.Note `json:"notes,omitempty"`
+	// ImageKeys are the places to look for the image, in order.
+	ImageKeys []string `json:"imageKeys,omitempty"`
+}
+
+func (e *Engine) compare(manifests [2][]byte) (*listing, error) {
+	base, err := manifest.DecodeBuild(manifests[0])
+	if err != nil {
+		return nil, fmt.Errorf("the base build: %w", err)
+	}
+	head, err := manifest.DecodeBuild(manifests[1])
+	if err != nil {
+		return nil, fmt.Errorf("the head build: %w", err)
+	}
+	e.comparison = compare.Builds(base, head)
+	baseDir, headDir := manifest.RepoDir(base.Repo), manifest.RepoDir(head.Repo)
+	entries := make([]entry, len(e.comparison.Shots))
+	for i, pair := range e.comparison.Shots {
+		entries[i] = entry{Position: i, Key: pair.Key, ID: pair.ID, outcome: outcomeOf(pair), Loosened: pair.Loosened, Head: sideOf(headDir, pair.Head)}
+		// A pair that is unchanged already has equal pixel hashes: its head shows both.
+		if pair.Status != compare.Unchanged {
+			entries[i].Base = sideOf(baseDir, pair.Base)
+		}
+	}
+	return &listing{base.BuildInfo, head.BuildInfo, e.comparison.Environment, entries}, nil
+}
+
+func outcomeOf(pair *compare.Pair) outcome {
+	return outcome{pair.Status, pair.ChangedPixels, pair.Resized, pair.Error}
+}
+
+func sideOf(dir string, shot *manifest.Shot) *side {
+	if shot == nil {
+		return nil
+	}
+	s := &side{ID: shot.ID, Variant: shot.Variant, Group: shot.Group, Name: shot.Name, Width: shot.Width, Height: shot.Height, Notes: shot.Notes}
+	if shot.HasImage() {
+		s.ImageKeys = []string{manifest.BlobKey(dir, shot.Image), manifest.TrashKey(dir, shot.Image)}
+	}
+	return s
+}
+
+func (e *Engine) pair(r request) (*compare.Pair, error) {
+	c := e.comparison
+	if c == nil || c.Base != r.Base || c.Head != r.Head || r.Position < 0 || r.Position >= len(c.Shots) {
+		return nil, errors.New("that comparison is no longer open")
+	}
+	return c.Shots[r.Position], nil
+}
+
+// settle decides a pending pair without keeping its pixels.
+func (e *Engine) settle(r request, pngs [2][]byte) (outcome, error) {
+	pair, err := e.pair(r)
+	if err != nil {
+		return outcome{}, err
+	}
+	diff, err := pixel.Compare(
+		pixel.Input{Name: imageName(BaseLayer, pair.Base), PNG: pngs[BaseLayer]},
+		pixel.Input{Name: imageName(HeadLayer, pair.Head), PNG: pngs[HeadLayer]}, pair.Rules, nil)
+	e.comparison.Settle(pair, diff, err)
+	return outcomeOf(pair), nil
+}
+
+func imageName(layer Layer, shot *manifest.Shot) string {
+	return fmt.Sprintf("the %s image %s", [...]string{"base", "head"}[layer], shot.Image)
+}

@@ -1,0 +1,72 @@
+// Package engine answers the viewer's questions with the packages that the CLI uses, so that both
+// reach one verdict. The page fetches the objects and passes them in.
+// frontend/src/engine/protocol.ts describes the same methods from the other side.
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+)
+
+// Engine holds one comparison at a time. It is not safe for concurrent use.
+type Engine struct {
+	emit       func(Band)
+	comparison *compare.Comparison
+}
+
+// New returns an engine that hands the bands of its pictures to emit.
+func New(emit func(Band)) *Engine {
+	return &Engine{emit: emit}
+}
+
+// request has the fields of every method.
+type request struct {
+	Repo    string `json:"repo"`
+	Project string `json:"project"`
+	Ref     string `json:"ref"`
+	// Base, Head and Position name a pair of the open comparison.
+	Base     string `json:"base"`
+	Head     string `json:"head"`
+	Position int    `json:"position"`
+}
+
+// Call runs a method. The request and the reply are JSON.
+func (e *Engine) Call(method string, requestJSON []byte, objects [][]byte) ([]byte, error) {
+	var r request
+	if err := json.Unmarshal(requestJSON, &r); err != nil {
+		return nil, err
+	}
+	var given [2][]byte
+	copy(given[:], objects)
+	reply, err := e.dispatch(method, r, given)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(reply)
+}
+
+func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, error) {
+	switch method {
+	case "index":
+		return manifest.DecodeIndex(objects[0])
+	case "repoKey":
+		return repoKey(r.Repo), nil
+	case "repo":
+		return readRepo(objects[0])
+	case "readings":
+		return readings(r), nil
+	case "resolve":
+		return resolve(r, objects[0])
+	case "compare":
+		return e.compare(objects)
+	case "settle":
+		return e.settle(r, objects)
+	case "inspect":
+		return e.inspect(r, objects)
+	default:
+		return nil, fmt.Errorf("the engine has no method %q", method)
+	}
+}

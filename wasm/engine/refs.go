@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/onionskin/onionskin/backend/manifest"
+)
+
+func readRepo(data []byte) (*manifest.RepoEntry, error) {
+	index, err := manifest.DecodeRepoIndex(data)
+	if err != nil {
+		return nil, err
+	}
+	return &index.RepoEntry, nil
+}
+
+func repoKey(repo string) string {
+	return manifest.RepoIndexKey(manifest.RepoDir(repo))
+}
+
+type reading struct {
+	Repo     string `json:"repo"`
+	Ref      string `json:"ref"`
+	IndexKey string `json:"indexKey"`
+}
+
+func readings(r request) []reading {
+	all := []reading{}
+	for _, ref := range manifest.SplitRef(r.Repo, r.Ref) {
+		all = append(all, reading{ref.Repo, ref.Name, repoKey(ref.Repo)})
+	}
+	return all
+}
+
+// resolution has either the key of a build's manifest, or the reason to try the next reading.
+type resolution struct {
+	Key     string `json:"key,omitempty"`
+	NoBuild string `json:"noBuild,omitempty"`
+}
+
+func resolve(r request, repoIndex []byte) (resolution, error) {
+	repo, err := readRepo(repoIndex)
+	if err != nil {
+		return resolution{}, err
+	}
+	build, err := manifest.Resolve(repo.Builds, r.Project, r.Ref)
+	switch {
+	case errors.Is(err, manifest.ErrNoBuild):
+		return resolution{NoBuild: err.Error()}, nil
+	case err != nil:
+		return resolution{}, err
+	}
+	return resolution{Key: manifest.BuildKey(repo.Dir, build.ID)}, nil
+}
