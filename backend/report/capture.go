@@ -1,0 +1,97 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/onionskin/onionskin/backend/manifest"
+)
+
+const capturedListed = 10
+
+// Capture sums up a new build: its failures, the notes on its shots, and its id.
+func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
+	noted := map[manifest.Note][]string{}
+	for _, shot := range build.Shots {
+		if shot.Status == manifest.Failed {
+			fmt.Fprintf(w, "failed  %s\n        %s\n", captureText(shot.Key), captureText(firstLineOf(shot.Error)))
+		}
+		for _, note := range shot.Notes {
+			noted[note] = append(noted[note], shot.Key)
+		}
+	}
+	notes := slices.SortedFunc(maps.Keys(noted), func(a, b manifest.Note) int {
+		if more := len(noted[b]) - len(noted[a]); more != 0 {
+			return more
+		}
+		return strings.Compare(a.Text, b.Text)
+	})
+	for _, note := range notes[:min(len(notes), capturedListed)] {
+		where := captureText(noted[note][0])
+		if others := len(noted[note]) - 1; others > 0 {
+			where += fmt.Sprintf(" and %d more", others)
+		}
+		fmt.Fprintf(w, "note    %s\n        %s\n", where, captureText(firstLineOf(note.Text)))
+	}
+	if len(notes) > capturedListed {
+		fmt.Fprintf(w, "        %d more notes are in the viewer and in --json\n", len(notes)-capturedListed)
+	}
+	counts := fmt.Sprintf("%d captured", build.Counts.Captured)
+	for _, other := range []struct {
+		count int
+		name  string
+	}{{build.Counts.Inherited, "inherited"}, {build.Counts.Skipped, "skipped"}, {build.Counts.Failed, "failed"}} {
+		if other.count > 0 {
+			counts += fmt.Sprintf(", %d %s", other.count, other.name)
+		}
+	}
+	fmt.Fprintf(w, "Stored build %s of %s: %s, in %.1f s\n", build.ID, captureText(build.Repo), counts, took.Seconds())
+}
+
+func firstLineOf(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func captureText(s string) string { q := strconv.Quote(s); return q[1 : len(q)-1] }
+
+// CapturedBuild is what capture prints as JSON.
+type CapturedBuild struct {
+	Build string `json:"build"`
+	manifest.BuildCounts
+	Shots []CapturedShot `json:"shots"`
+}
+
+// CapturedShot is a shot whose image is named by its key in the store.
+type CapturedShot struct {
+	Key       string              `json:"key"`
+	ID        string              `json:"id"`
+	Status    manifest.ShotStatus `json:"status"`
+	Width     int                 `json:"width"`
+	Height    int                 `json:"height"`
+	Image     string              `json:"image"`
+	PixelHash string              `json:"pixelHash"`
+	Error     string              `json:"error,omitempty"`
+	Motion    string              `json:"motion,omitempty"`
+	Notes     []manifest.Note     `json:"notes,omitempty"`
+}
+
+// CaptureJSON describes a new build to a program. keyOf finds a blob in the store.
+func CaptureJSON(build *manifest.Build, keyOf func(manifest.Blob) string) CapturedBuild {
+	key := func(blob manifest.Blob) string {
+		if blob == "" {
+			return ""
+		}
+		return keyOf(blob)
+	}
+	out := CapturedBuild{Build: build.ID, BuildCounts: build.Counts, Shots: make([]CapturedShot, len(build.Shots))}
+	for i, s := range build.Shots {
+		out.Shots[i] = CapturedShot{s.Key, s.ID, s.Status, s.Width, s.Height, key(s.Image), s.PixelHash, s.Error, key(s.Motion), s.Notes}
+	}
+	return out
+}

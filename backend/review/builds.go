@@ -1,0 +1,57 @@
+package review
+
+import (
+	"context"
+
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
+)
+
+// Refs compares the builds that two refs name.
+func Refs(ctx context.Context, cat *catalog.Catalog, repo, project, baseRef, headRef string) (*compare.Comparison, error) {
+	base, head, err := both(
+		func() (*manifest.Build, error) { return cat.Resolve(ctx, repo, project, baseRef) },
+		func() (*manifest.Build, error) { return cat.Resolve(ctx, repo, project, headRef) })
+	if err != nil {
+		return nil, err
+	}
+	return Builds(ctx, cat, base, head)
+}
+
+// Builds compares two builds, and reads only the images whose pixel hashes differ.
+func Builds(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build) (*compare.Comparison, error) {
+	c := compare.Builds(base, head)
+	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo))); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func fromRepo(repo *catalog.Repo) loader {
+	return func(ctx context.Context, shot *manifest.Shot) (pixel.Input, error) {
+		png, rows, err := both(
+			func() ([]byte, error) { return Image(ctx, repo, shot) },
+			func() ([]byte, error) { return rowHashes(ctx, repo, shot), nil })
+		return pixel.Input{Name: repo.BlobKey(shot.Image), PNG: png, Rows: rows}, err
+	}
+}
+
+// Record stores a comparison in the head's repo, and then refreshes that repo's index. The result
+// stands even if the refresh fails, so that is only a warning.
+func Record(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison, tool string, warn func(string, ...any)) (*manifest.Result, error) {
+	result, err := c.Result()
+	if err != nil {
+		return nil, err
+	}
+	result.Tool = tool
+	repo := cat.Repo(result.Repo)
+	if err := repo.PutResult(ctx, result); err != nil {
+		return nil, err
+	}
+	if err := repo.Refresh(ctx); err != nil {
+		warn("the result is stored, but the index was not refreshed: %v", err)
+	}
+	return result, nil
+}
