@@ -1,0 +1,63 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// The headless shell comes first: it is faster than a full browser.
+var programs = []string{
+	"chromium-headless-shell", "chrome-headless-shell", "headless-shell",
+	"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+	"microsoft-edge", "microsoft-edge-stable", "msedge",
+}
+
+const howToInstall = `Install one, or name it in ONIONSKIN_BROWSER:
+  Debian:          sudo apt-get install chromium-headless-shell
+  macOS, Windows:  install Google Chrome, Chromium or Microsoft Edge`
+
+// Find returns the path of the named browser or, without a name, of the best one on this machine.
+func Find(name string) (string, error) {
+	if name != "" {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return "", fmt.Errorf("cannot use the browser %q: %w. %s", name, errors.Unwrap(err), howToInstall)
+		}
+		return path, nil
+	}
+	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("no Chromium browser was found. " + howToInstall)
+}
+
+func candidates(goos string, getenv func(string) string) []string {
+	var roots, places []string
+	switch goos {
+	case "darwin":
+		roots = []string{"/Applications", filepath.Join(getenv("HOME"), "Applications")}
+		for _, app := range []string{"Chromium", "Google Chrome", "Microsoft Edge"} {
+			places = append(places, app+".app/Contents/MacOS/"+app)
+		}
+	case "windows":
+		roots = []string{getenv("ProgramFiles"), getenv("ProgramFiles(x86)"), getenv("LocalAppData")}
+		places = []string{
+			"Chromium/Application/chrome.exe", "Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe",
+		}
+	}
+	all := append([]string(nil), programs...)
+	for _, place := range places {
+		for _, root := range roots {
+			if root != "" {
+				all = append(all, filepath.Join(root, place))
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,75 @@
+package browser
+
+import (
+	"os"
+	"strings"
+)
+
+// renderFlags decide the pixels, so they are part of a build's fingerprint.
+var renderFlags = []string{
+	"--headless",
+	"--disable-gpu",
+	"--use-angle=swiftshader",
+	"--enable-unsafe-swiftshader",
+	"--hide-scrollbars",
+	"--force-color-profile=srgb",
+	"--font-render-hinting=none",
+	"--disable-lcd-text",
+	"--disable-partial-raster",
+	"--disable-checker-imaging",
+	// Otherwise the compositor can keep drawing a finished fade-in at its start.
+	"--disable-threaded-animation",
+	"--disable-smooth-scrolling",
+}
+
+// stillImages holds GIF, APNG, WebP and SVG images on their first frame.
+const stillImages = "--blink-settings=imageAnimationPolicy=2"
+
+var quietFlags = []string{
+	"--mute-audio",
+	"--disable-background-timer-throttling",
+	"--disable-renderer-backgrounding",
+	"--disable-backgrounding-occluded-windows",
+	"--disable-ipc-flooding-protection",
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--disable-default-apps",
+	"--disable-extensions",
+	"--disable-breakpad",
+	"--disable-sync",
+	"--disable-quic",
+	"--no-first-run",
+	"--no-pings",
+	"--password-store=basic",
+	"--use-mock-keychain",
+	// Frames share their page's process, so that one connection sees all that a page loads.
+	"--disable-site-isolation-trials",
+	"--disable-features=" + strings.Join([]string{
+		"BackForwardCache", "IsolateSandboxedIframes", "Translate", "MediaRouter", "OptimizationHints",
+		// With streaming, a script's request ends some unknown time before the script runs.
+		"ScriptStreaming",
+	}, ","),
+}
+
+func (o *Options) flags(profile string) []string {
+	flags := append(append([]string{"--user-data-dir=" + profile}, renderFlags...), quietFlags...)
+	if !o.AnimatedImages {
+		flags = append(flags, stillImages)
+	}
+	if o.Offline {
+		// The router refuses what it sees. These stop what it cannot see: sockets and WebRTC.
+		rules := "MAP * ~NOTFOUND"
+		for _, host := range o.Hosts {
+			rules += ", EXCLUDE " + host
+		}
+		flags = append(flags, "--host-resolver-rules="+rules, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+		if len(o.Hosts) == 0 {
+			flags = append(flags, "--no-proxy-server")
+		}
+	}
+	if os.Geteuid() == 0 {
+		// Chromium refuses to start as root with its sandbox.
+		flags = append(flags, "--no-sandbox")
+	}
+	return append(flags, strings.Fields(os.Getenv("XFLAGS"))...)
+}

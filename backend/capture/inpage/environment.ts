@@ -1,0 +1,23 @@
+// Measures, from inside the browser, what decides how it draws text.
+
+const FAMILIES = `serif, sans-serif, monospace, cursive, fantasy, system-ui, ui-monospace, emoji, math, Arial, Helvetica,
+  Helvetica Neue, Times New Roman, Georgia, Courier New, Verdana, Segoe UI, Roboto, Inter, Noto Sans, Ubuntu, Menlo, Consolas`;
+const SCRIPTS = "Ж λ 漢 あ 한 ع א ก अ 😀 → ✓";
+
+/** FNV-1a. */
+function digest(words: Uint32Array): string {
+  return (words.reduce((hash, word) => Math.imul(hash ^ word, 0x01000193), 0x811c9dc5) >>> 0).toString(16).padStart(8, "0");
+}
+
+export async function environment(): Promise<Record<string, string>> {
+  const families = FAMILIES.split(/,\s+/);
+  const [width, line] = [320, 20];
+  const context = new OffscreenCanvas(width, line * (families.length + 1)).getContext("2d", { willReadFrequently: true });
+  if (!context) throw new Error("the browser has no 2D canvas");
+  for (const [index, family] of ["sans-serif", ...families].entries()) {
+    context.font = `16px ${family}`;
+    context.fillText(index === 0 ? SCRIPTS : "Hamburgefonstiv 0123 &@", 0, line * index + 15);
+  }
+  const { data } = context.getImageData(0, 0, width, context.canvas.height);
+  return { platform: navigator.platform, fonts: digest(new Uint32Array(data.buffer)) };
+}

@@ -1,0 +1,85 @@
+// Runs in every frame before the page's own scripts, and offers Go its jobs.
+
+import { installClock, read } from "./clock";
+import { installDate, keepCookieLifetimes } from "./date";
+import { environment } from "./environment";
+import { resume, start } from "./host";
+import { type Realm, wrap } from "./native";
+import { noteErrors, takeNotes } from "./notes";
+import { watchObservers } from "./observers";
+import { watchPending } from "./pending";
+import { installRandom } from "./random";
+import { watchResidue } from "./residue";
+import { watchDocument, watchRoots } from "./roots";
+import { sawRequest } from "./settle";
+import { page, watchSite } from "./site";
+import { watchCanvases } from "./stillness";
+import { boot, leave, load, story, watchStorybook } from "./storybook";
+import { watchWorkers } from "./workers";
+
+interface Settings {
+  /** The fixed date, in milliseconds since 1970. */
+  epoch: number;
+  storybook: boolean;
+}
+
+const jobs = { boot, load, story, leave, page, environment };
+
+function createApi(settings: Settings) {
+  const patched = new WeakSet<object>();
+  const present = () => settings.epoch + read();
+  return {
+    /** Puts a frame on the top page's clock. */
+    adopt(realm: Realm) {
+      watchDocument(realm.document);
+      // A frame keeps its first window when it goes from about:blank to a page of the same origin.
+      if (patched.has(realm.Object)) return;
+      patched.add(realm.Object);
+      installClock(realm);
+      installDate(realm, present);
+      keepCookieLifetimes(realm, present);
+      for (const install of [installRandom, noteErrors, watchRoots, watchPending, watchWorkers, watchObservers, watchCanvases]) {
+        install(realm);
+      }
+      if (settings.storybook) watchResidue(realm);
+      for (const [owner, name] of [[realm, "fetch"], [realm.XMLHttpRequest.prototype, "send"]] as const) {
+        wrap<object>(owner, name, (call) => {
+          sawRequest();
+          return call();
+        });
+      }
+    },
+    start: (job: keyof typeof jobs, options: never) => start(async () => ({ value: await jobs[job](options), notes: takeNotes() })),
+    resume,
+  };
+}
+
+type Host = Realm & { onionskin?: ReturnType<typeof createApi> };
+
+/** A frame that cannot reach the top page's clock at least ends its own animations. */
+function stillAlone(): void {
+  for (const type of ["animationstart", "transitionrun"]) {
+    addEventListener(type, () => {
+      for (const animation of document.getAnimations()) {
+        if (animation.effect?.getComputedTiming().endTime === Infinity) animation.cancel();
+        else animation.finish();
+      }
+    });
+  }
+}
+
+export function install(settings: Settings): void {
+  const realm = window as Host;
+  if (realm.top === realm) {
+    const api = createApi(settings);
+    Object.defineProperty(realm, "onionskin", { value: api });
+    api.adopt(realm);
+    (settings.storybook ? watchStorybook : watchSite)();
+    return;
+  }
+  try {
+    (realm.top as Host).onionskin?.adopt(realm);
+  } catch {
+    stillAlone();
+  }
+}

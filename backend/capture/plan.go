@@ -1,0 +1,107 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/onionskin/onionskin/backend/browser"
+	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
+	"github.com/onionskin/onionskin/backend/source"
+)
+
+// A long stories file is split, so that several tabs can work on it.
+const maxBatch = 20
+
+// plan decides what is shot. It needs no browser.
+type plan struct {
+	config.Capture
+	kind    source.Kind
+	rules   pixel.Rules
+	present time.Time
+	// target is empty for the local browser.
+	target string
+	// filtered is set once Only has left a subject out.
+	filtered bool
+}
+
+func newPlan(kind source.Kind, settings config.Capture, rules pixel.Rules) (*plan, error) {
+	if err := cmp.Or(settings.Validate(), rules.Validate()); err != nil {
+		return nil, err
+	}
+	p := &plan{Capture: settings, kind: kind, rules: rules, target: settings.Target}
+	p.present, _ = settings.Present()
+	if browser.IsRemote(settings.Browser) {
+		p.target = cmp.Or(p.target, "remote")
+	}
+	return p, nil
+}
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+
+func fileOf(subject source.Subject) string { return cmp.Or(subject.File, subject.Group, subject.ID) }
+
+// matches tries a glob on all that a user may know a subject by.
+func matches(glob string, subject source.Subject) bool {
+	names := []string{subject.ID, strings.TrimPrefix(subject.ID, "/"), strings.TrimPrefix(subject.File, "./"), subject.Group + "/" + subject.Name}
+	return glob == subject.ID || slices.ContainsFunc(names, func(name string) bool {
+		return name != "" && doublestar.MatchUnvalidated(glob, name)
+	})
+}
+
+func matchAny(globs []string, subject source.Subject) int {
+	return slices.IndexFunc(globs, func(glob string) bool { return matches(glob, subject) })
+}
+
+// divide groups the chosen subjects into batches for one tab each, longest first, and lists the rest.
+func (p *plan) divide(subjects []source.Subject) (batches [][]source.Subject, skipped []manifest.Shot, err error) {
+	open := map[string]int{}
+	sampled := map[int]bool{}
+	for _, subject := range subjects {
+		if subject.Test && !p.Tests {
+			continue
+		}
+		if reason := p.leftOut(subject, sampled); reason != "" {
+			skipped = append(skipped, p.unshot(subject, manifest.Skipped, reason).shot)
+			continue
+		}
+		i, ok := open[fileOf(subject)]
+		if !ok || len(batches[i]) == maxBatch || p.kind != source.Storybook {
+			i = len(batches)
+			batches, open[fileOf(subject)] = append(batches, nil), i
+		}
+		batches[i] = append(batches[i], subject)
+	}
+	if len(batches) == 0 {
+		return nil, nil, fmt.Errorf("all %d subjects were left out: patterns match ids such as %q", len(subjects), subjects[0].ID)
+	}
+	slices.SortStableFunc(batches, func(a, b []source.Subject) int { return len(b) - len(a) })
+	return batches, skipped, nil
+}
+
+// leftOut says why a subject is not shot, if it is not.
+func (p *plan) leftOut(subject source.Subject, sampled map[int]bool) string {
+	if i := matchAny(p.Exclude, subject); i >= 0 {
+		return "excluded by " + p.Exclude[i]
+	}
+	if subject.Translation && !p.Site.AllLocales {
+		return "a translation; site.allLocales includes it"
+	}
+	if i := matchAny(p.Site.Sample, subject); i >= 0 && p.kind == source.Site {
+		if sampled[i] {
+			return "another page is the sample of " + p.Site.Sample[i]
+		}
+		sampled[i] = true
+	}
+	if len(p.Only) > 0 && matchAny(p.Only, subject) < 0 {
+		p.filtered = true
+		return "left out by --only"
+	}
+	return ""
+}

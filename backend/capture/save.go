@@ -1,0 +1,70 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
+)
+
+const (
+	parallelUploads = 16
+	// An image up to this size decodes in less time than its row hashes take to fetch.
+	smallImagePixels = 1 << 20
+)
+
+// saver hashes and stores images while the tabs go on shooting. A store that fails ends the run.
+type saver struct {
+	ctx   context.Context
+	group *errgroup.Group
+	repo  *catalog.Repo
+	slots chan struct{}
+
+	mu    sync.Mutex
+	shots []manifest.Shot
+}
+
+func newSaver(ctx context.Context, group *errgroup.Group, repo *catalog.Repo) *saver {
+	return &saver{ctx: ctx, group: group, repo: repo, slots: make(chan struct{}, parallelUploads)}
+}
+
+// add records shots that have nothing left to store.
+func (s *saver) add(shots ...manifest.Shot) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shots = append(s.shots, shots...)
+}
+
+// save records a shot with its image. It blocks while the store is behind, which bounds memory.
+func (s *saver) save(shot manifest.Shot, png []byte) {
+	s.slots <- struct{}{}
+	s.group.Go(func() error {
+		defer func() { <-s.slots }()
+		if err := s.store(&shot, png); err != nil {
+			return fmt.Errorf("cannot store the image of %q: %w", shot.Key, err)
+		}
+		s.add(shot)
+		return nil
+	})
+}
+
+func (s *saver) store(shot *manifest.Shot, png []byte) (err error) {
+	hashes, unreadable := pixel.Fingerprint(png)
+	if unreadable != nil {
+		shot.Status, shot.Error = manifest.Failed, fmt.Sprintf("%s: %v", shot.ID, unreadable)
+		return nil //nolint:nilerr // The shot carries it.
+	}
+	shot.Status, shot.Width, shot.Height, shot.PixelHash = manifest.Captured, hashes.Width, hashes.Height, hashes.Hash
+	if hashes.Width*hashes.Height > smallImagePixels {
+		if shot.Rows, err = s.repo.PutBlob(s.ctx, hashes.Rows, ""); err != nil {
+			return err
+		}
+	}
+	shot.Image, err = s.repo.PutBlob(s.ctx, png, ".png")
+	return err
+}

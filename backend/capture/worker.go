@@ -1,0 +1,248 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/onionskin/onionskin/backend/browser"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
+	"github.com/onionskin/onionskin/backend/source"
+)
+
+// worker shoots one subject after another in a tab of its own.
+type worker struct {
+	*run
+	browser *browser.Browser
+	tab     *browser.Tab
+	// stored is set once a page may have left cookies or storage in the tab.
+	stored bool
+	// preview is the Storybook page that the tab holds, if it holds one.
+	preview *preview
+
+	// png and notes are what the present attempt has gathered.
+	png   []byte
+	notes []manifest.Note
+}
+
+// outcome is how an attempt ended. See inpage/shoot.ts.
+type outcome struct {
+	Masks        []pixel.Box `json:"masks"`
+	StopAt       int         `json:"stopAt"`
+	Contaminated bool        `json:"contaminated"`
+	PlayError    string      `json:"playError"`
+}
+
+// fatal is an error that no other subject would escape, so it ends the run.
+type fatal struct{ error }
+
+func (f fatal) Unwrap() error { return f.error }
+
+func isFatal(err error) bool { return errors.As(err, new(fatal)) }
+
+func (w *worker) work(ctx context.Context, queue <-chan []source.Subject) error {
+	for batch := range queue {
+		if err := w.shootBatch(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) shootBatch(ctx context.Context, batch []source.Subject) error {
+	parameters := make([]string, len(batch))
+	var unloadable error
+	if w.Source.Kind == source.Storybook {
+		unloadable = w.persist(ctx, func(ctx context.Context) (err error) {
+			parameters, err = w.loadFile(ctx, batch)
+			return err
+		})
+		if isFatal(unloadable) {
+			return unloadable
+		}
+	}
+	for i, subject := range batch {
+		var takes []take
+		if unloadable == nil {
+			takes = w.plan.takes(subject, parameters[i])
+		} else {
+			takes = []take{w.plan.unshot(subject, manifest.Failed, unloadable.Error())}
+		}
+		for _, t := range takes {
+			if err := w.shoot(ctx, t); err != nil {
+				return err
+			}
+		}
+		w.advance(1)
+	}
+	return nil
+}
+
+// shoot records one take, as an image or as a failure.
+func (w *worker) shoot(ctx context.Context, t take) error {
+	shot := t.shot
+	if shot.Status != "" {
+		w.saver.add(shot)
+		return nil
+	}
+	start := time.Now()
+	result, err := w.obtain(ctx, t)
+	if isFatal(err) {
+		return err
+	}
+	shot.DurationMs = int(time.Since(start).Milliseconds())
+	shot.Notes = tidy(append(w.takeNotes(), shot.Notes...))
+	if err != nil {
+		shot.Status, shot.Error = manifest.Failed, storable(err.Error(), maxErrorRunes)
+		w.saver.add(shot)
+		return nil
+	}
+	shot.Masks = result.Masks
+	w.saver.save(shot, w.png)
+	return nil
+}
+
+// obtain attempts a take until it has an image, or a failure that is the subject's own.
+func (w *worker) obtain(ctx context.Context, t take) (result outcome, err error) {
+	for {
+		reused := false
+		err = w.persist(ctx, func(ctx context.Context) (err error) {
+			w.png, w.notes, result = nil, nil, outcome{}
+			if w.Source.Kind == source.Site {
+				return w.shootPage(ctx, t, &result)
+			}
+			reused, err = w.shootStory(ctx, t, &result)
+			return err
+		})
+		switch {
+		case err != nil:
+			return result, err
+		case result.StopAt > 0:
+			t.options.StopAt = result.StopAt
+			continue
+		case !result.Contaminated && result.PlayError == "":
+			return result, nil
+		case reused:
+		case !t.options.Paced:
+			t.options.Paced = true
+		default:
+			return result, errors.New(result.PlayError)
+		}
+		w.preview = nil
+	}
+}
+
+// persist runs a step under the shot's deadline. A failure that another subject could have caused,
+// by crashing the browser or by using the page before, gets another try without that subject.
+func (w *worker) persist(ctx context.Context, step func(context.Context) error) error {
+	for alone := false; ; {
+		reused := w.preview != nil && w.preview.reused
+		err := w.try(ctx, alone, step)
+		if err == nil {
+			return nil
+		}
+		reused = reused || w.preview != nil && w.preview.reused
+		w.preview = nil
+		switch {
+		case ctx.Err() != nil:
+			return fatal{ctx.Err()}
+		case errors.Is(err, browser.ErrCrashed) && !alone:
+			alone = true
+		case isFatal(err), errors.Is(err, errTimeout), !reused:
+			return err
+		}
+	}
+}
+
+var errTimeout = errors.New("timed out")
+
+func (w *worker) try(ctx context.Context, alone bool, step func(context.Context) error) error {
+	defer w.fleet.take(alone)()
+	if err := w.openTab(ctx); err != nil {
+		return fatal{err}
+	}
+	limited, cancel := context.WithTimeout(ctx, seconds(w.plan.Timeout))
+	defer cancel()
+	err := step(limited)
+	if err != nil && limited.Err() != nil {
+		reason := "the page hangs or never comes to rest"
+		if urls := w.tab.PendingURLs(); len(urls) > 0 {
+			reason = "no answer came for " + strings.Join(urls[:min(3, len(urls))], ", ")
+		}
+		err = fmt.Errorf("%w after %v: %s", errTimeout, seconds(w.plan.Timeout), reason)
+	}
+	if errors.Is(err, errTimeout) || errors.Is(err, browser.ErrCrashed) {
+		w.notes = w.takeNotes()
+		w.closeTab()
+	}
+	return err
+}
+
+func (w *worker) openTab(ctx context.Context) (err error) {
+	if w.tab != nil && w.browser.Alive() {
+		return nil
+	}
+	w.closeTab()
+	if w.browser, err = w.fleet.browser(ctx); err != nil {
+		return err
+	}
+	w.tab, err = w.browser.NewTab(ctx, browser.TabOptions{
+		PageScript: w.script.page, WorkerScript: w.script.worker, Locale: w.plan.Locale, TimeZone: w.plan.TimeZone,
+	})
+	return err
+}
+
+func (w *worker) closeTab() {
+	if w.tab != nil {
+		w.tab.Close()
+	}
+	w.tab, w.preview, w.stored = nil, nil, false
+}
+
+// visit opens a URL as a first-time visitor.
+func (w *worker) visit(ctx context.Context, url string, screen browser.Screen) error {
+	w.preview = nil
+	if w.stored {
+		if err := w.tab.Forget(ctx, w.Source.Origin, "local_storage", "indexeddb", "cache_storage", "service_workers", "file_systems"); err != nil {
+			return err
+		}
+	}
+	w.stored = true
+	if err := w.tab.Emulate(ctx, screen); err != nil {
+		return err
+	}
+	w.notes = nil
+	w.tab.TakeIncidents()
+	if err := w.tab.Navigate(ctx, url); err != nil {
+		return fmt.Errorf("cannot open %s: %w", url, err)
+	}
+	return nil
+}
+
+func (w *worker) takeNotes() []manifest.Note {
+	notes := w.notes
+	w.notes = nil
+	if w.tab == nil {
+		return notes
+	}
+	return append(notes, incidentNotes(w.tab.TakeIncidents())...)
+}
+
+func (w *worker) measureEnvironment(ctx context.Context) (environment map[string]string, err error) {
+	err = w.persist(ctx, func(ctx context.Context) error {
+		// A blank page has none of the source's web fonts.
+		w.preview = nil
+		if err := w.tab.Navigate(ctx, "about:blank"); err != nil {
+			return err
+		}
+		return w.job(ctx, "environment", nil, &environment)
+	})
+	if err != nil {
+		return nil, err
+	}
+	environment["browser"], environment["browserKind"], environment["method"] = w.browser.Product, w.browser.Kind, method
+	return environment, nil
+}

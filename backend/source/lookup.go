@@ -1,0 +1,25 @@
+package source
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// Lookup returns the file that a static host would serve for a URL's path: the file itself, a
+// folder's index.html, or a page named without its extension. For a folder named without its
+// final slash, it asks for a redirect instead.
+func (s *Source) Lookup(urlPath string) (file fs.FileInfo, name string, addSlash bool) {
+	clean := strings.TrimPrefix(path.Clean("/"+urlPath), "/")
+	index := path.Join(clean, "index.html")
+	candidates := []string{clean, clean + ".html", index}
+	if strings.HasSuffix(urlPath, "/") {
+		candidates = []string{index, clean + ".html"}
+	}
+	for _, name := range candidates {
+		if info, err := fs.Stat(s.Files, name); err == nil && info.Mode().IsRegular() {
+			return info, name, name == index && !strings.HasSuffix(urlPath, "/")
+		}
+	}
+	return nil, "", false
+}
