@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/http"
+	"net/url"
 	"os"
 
 	"github.com/minio/minio-go/v7"
@@ -29,12 +29,15 @@ func (s *Store) explain(err error) error {
 	host := s.client.EndpointURL().Host
 	response, ok := errors.AsType[minio.ErrorResponse](err)
 	if !ok {
-		_, isNetwork := errors.AsType[net.Error](err)
+		_, isNetwork := errors.AsType[*url.Error](err)
 		switch {
 		case errors.Is(err, http.ErrSchemeMismatch):
 			return fmt.Errorf("%s does not speak TLS: write the endpoint as http://%[1]s", host)
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			return fmt.Errorf("%s stopped answering: %w", host, err)
+		case errors.Is(err, fs.ErrNotExist):
+			// A credentials file that has gone must not pass for an object that is missing.
+			return denial{fmt.Sprintf("cannot renew the credentials from %s: %v", s.signedBy, err)}
 		case isNetwork:
 			return fmt.Errorf("cannot reach %s (check --s3-endpoint and the network): %w", host, err)
 		}
