@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,7 +18,7 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 	noted := map[manifest.Note][]string{}
 	for _, shot := range build.Shots {
 		if shot.Status == manifest.Failed {
-			fmt.Fprintf(w, "failed  %s\n        %s\n", captureText(shot.Key), captureText(firstLineOf(shot.Error)))
+			fmt.Fprintf(w, "failed  %s\n        %s\n", Text(shot.Key), Text(firstLine(shot.Error)))
 		}
 		for _, note := range shot.Notes {
 			noted[note] = append(noted[note], shot.Key)
@@ -32,11 +31,11 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 		return strings.Compare(a.Text, b.Text)
 	})
 	for _, note := range notes[:min(len(notes), capturedListed)] {
-		where := captureText(noted[note][0])
+		where := Text(noted[note][0])
 		if others := len(noted[note]) - 1; others > 0 {
 			where += fmt.Sprintf(" and %d more", others)
 		}
-		fmt.Fprintf(w, "note    %s\n        %s\n", where, captureText(firstLineOf(note.Text)))
+		fmt.Fprintf(w, "note    %s\n        %s\n", where, Text(firstLine(note.Text)))
 	}
 	if len(notes) > capturedListed {
 		fmt.Fprintf(w, "        %d more notes are in the viewer and in --json\n", len(notes)-capturedListed)
@@ -50,15 +49,8 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 			counts += fmt.Sprintf(", %d %s", other.count, other.name)
 		}
 	}
-	fmt.Fprintf(w, "Stored build %s of %s: %s, in %.1f s\n", build.ID, captureText(build.Repo), counts, took.Seconds())
+	fmt.Fprintf(w, "Stored build %s of %s: %s, in %.1f s\n", build.ID, Text(build.Repo), counts, took.Seconds())
 }
-
-func firstLineOf(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
-
-func captureText(s string) string { q := strconv.Quote(s); return q[1 : len(q)-1] }
 
 // CapturedBuild is what capture prints as JSON.
 type CapturedBuild struct {

@@ -1,0 +1,88 @@
+# Every target installs what it needs, through scripts/need. Only Go must be there first.
+
+# The SIMD kernel needs this toolchain, which the go command fetches by itself.
+export GOTOOLCHAIN := go1.27.3
+export GOEXPERIMENT := simd
+export PATH := $(CURDIR)/build/tools/bin:$(CURDIR)/build/tools/minio/bin:$(CURDIR)/build/tools/node/bin:$(PATH)
+# With a shell named, make finds programs on the PATH above.
+SHELL := /usr/bin/env bash
+
+WORK := $(CURDIR)/build/work
+STORYBOOKS := testdata/storybooks
+DESKTOP_TAGS := desktop,production,webkit2_41
+GENERATED := viewer/dist backend/capture/inpage/dist
+
+.PHONY: build desktop demo generate fresh lint test test-go test-browser bench bench-capture bench-indexer clean
+
+build:
+	go build -trimpath -o build/bin/ ./cmd/...
+
+desktop:
+	scripts/need desktop
+	$(if $(filter Darwin,$(shell uname)),CGO_LDFLAGS="-framework UniformTypeIdentifiers") \
+		go build -trimpath -tags $(DESKTOP_TAGS) -o build/bin/onionskin-desktop .
+
+demo: build
+	scripts/need browser
+	rm -rf $(WORK)/demo
+	for version in before after; do \
+		mkdir -p $(WORK)/demo/$$version && \
+		cp testdata/demo/shared/* testdata/demo/$$version/* $(WORK)/demo/$$version && \
+		build/bin/onionskin capture $(WORK)/demo/$$version --store $(WORK)/demo/store --repo fernhouse --label $$version --offline || exit; \
+	done
+	build/bin/indexer --store $(WORK)/demo/store
+	build/bin/onionskin view before after --store $(WORK)/demo/store --repo fernhouse
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	scripts/need node
+	cd $* && npm ci --no-audit --no-fund
+	touch $@
+
+NODE_TOOLS := $(CURDIR)/node_modules/.package-lock.json
+WORKLOAD_TOOLS := $(STORYBOOKS)/node_modules/.package-lock.json
+BUILD_STORYBOOK = npx storybook build --quiet --disable-telemetry --loglevel warn -o $(@D)
+
+$(WORK)/cases-storybook/index.json: $(WORKLOAD_TOOLS) $(shell find $(STORYBOOKS)/cases -type f)
+	cd $(STORYBOOKS)/cases && $(BUILD_STORYBOOK)
+
+$(WORK)/bench-storybook/index.json: $(WORKLOAD_TOOLS) $(wildcard $(STORYBOOKS)/bench/*.mjs)
+	cd $(STORYBOOKS)/bench && node make-storybook.mjs && node make-site.mjs && $(BUILD_STORYBOOK)
+
+generate: $(NODE_TOOLS)
+	go generate ./...
+
+# Built files are committed, so that go install needs no Node. This fails when they are stale.
+fresh: generate
+	@test -z "$$(git status --porcelain $(GENERATED))" || { git status --short $(GENERATED); echo "Commit what make generate wrote."; exit 1; }
+
+lint: $(NODE_TOOLS)
+	scripts/need golangci-lint
+	golangci-lint run
+	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/... ./backend/pixel/...
+	GOOS=windows golangci-lint run ./backend/browser/... ./backend/store/dir/...
+	npx oxlint --deny-warnings
+	npx tsc -p frontend
+	npx tsc -p backend/capture/inpage
+
+test: test-go test-browser
+
+test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
+	scripts/need browser minio
+	go test ./...
+
+test-browser: $(NODE_TOOLS) build desktop
+	scripts/need browser minio
+	npx vitest run --config e2e/vitest.config.ts
+
+bench: bench-capture bench-indexer
+
+bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json
+	scripts/need browser
+	go run ./bench/capture -storybook $(WORK)/bench-storybook -site $(STORYBOOKS)/bench/site
+
+bench-indexer:
+	scripts/need minio
+	go run ./bench/indexer
+
+clean:
+	rm -rf build/bin build/work
