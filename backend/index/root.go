@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -27,6 +28,8 @@ func (r *run) updateRoot(ctx context.Context, only string) error {
 		var kept []manifest.RepoEntry
 		if only != "" && current != nil {
 			kept, r.WindowDays = current.Repos, cmp.Or(current.WindowDays, r.WindowDays)
+			// An earlier attempt that found no root index scanned the other repos too.
+			maps.DeleteFunc(r.repos, func(dir string, _ *manifest.RepoIndex) bool { return dir != only })
 		} else if dirs, err = r.repoDirs(ctx); err != nil {
 			return err
 		}

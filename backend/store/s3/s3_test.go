@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -193,7 +192,7 @@ func TestAListingIsWholeOrAnError(t *testing.T) {
 		"a server error": func(w http.ResponseWriter, _ context.CancelFunc) {
 			refuse(w, http.StatusInternalServerError, "InternalError")
 		},
-		"half a page":  func(w http.ResponseWriter, _ context.CancelFunc) { io.WriteString(w, "<ListBucketResult><Contents>") },
+		"half a page":  func(w http.ResponseWriter, _ context.CancelFunc) { fmt.Fprint(w, "<ListBucketResult><Contents>") },
 		"cancellation": func(_ http.ResponseWriter, cancel context.CancelFunc) { cancel() },
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
@@ -210,7 +209,7 @@ func TestAStallEnds(t *testing.T) {
 		if strings.HasSuffix(r.URL.Path, "in-the-body") {
 			w.Header().Set("Last-Modified", time.Now().UTC().Format(http.TimeFormat))
 			w.Header().Set("Content-Length", "2")
-			io.WriteString(w, "x")
+			fmt.Fprint(w, "x")
 			w.(http.Flusher).Flush()
 		}
 		<-r.Context().Done()
