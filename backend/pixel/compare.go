@@ -35,7 +35,7 @@ func Compare(base, head Input, rules Rules, out *Mask) (Diff, error) {
 		return Diff{}, named(base.Name, err)
 	}
 	a := baseFile.side(base.Name)
-	if len(base.PNG) == len(head.PNG) && equal(base.PNG, head.PNG) {
+	if equal(base.PNG, head.PNG) {
 		// No row can differ, but a file that cannot be decoded is not known to be unchanged.
 		if err := baseFile.eachRow(func(row) {}); err != nil {
 			return Diff{}, named(base.Name, err)

@@ -2,19 +2,24 @@ package pixel
 
 import (
 	"bytes"
-	"encoding/binary"
 	"runtime"
+	"unsafe"
 )
 
-// equal is bytes.Equal, which WASM runs a byte at a time.
+// equal is bytes.Equal. In WASM that runs a byte at a time, as does encoding/binary, so there the
+// bytes are read as words, which WASM allows at any alignment.
 func equal(a, b []byte) bool {
-	if runtime.GOARCH == "wasm" {
-		word := binary.LittleEndian.Uint64
-		for ; len(a) >= 32 && len(b) >= 32; a, b = a[32:], b[32:] {
-			if (word(a)^word(b))|(word(a[8:])^word(b[8:]))|(word(a[16:])^word(b[16:]))|(word(a[24:])^word(b[24:])) != 0 {
-				return false
-			}
+	if runtime.GOARCH != "wasm" || len(a) != len(b) {
+		return bytes.Equal(a, b)
+	}
+	type block [6]uint64
+	const size = int(unsafe.Sizeof(block{}))
+	i := 0
+	for ; i+size <= len(a); i += size {
+		p, q := (*block)(unsafe.Pointer(&a[i])), (*block)(unsafe.Pointer(&b[i]))
+		if (p[0]^q[0])|(p[1]^q[1])|(p[2]^q[2])|(p[3]^q[3])|(p[4]^q[4])|(p[5]^q[5]) != 0 {
+			return false
 		}
 	}
-	return bytes.Equal(a, b)
+	return bytes.Equal(a[i:], b[i:])
 }
