@@ -45,11 +45,11 @@ function Choice({ repo: { name, builds, results } }: { repo: RepoEntry }) {
       </header>
       <div class="cards">
         <section class="card picker">
-          <h2>Base <small>before</small></h2>
+          <h2>Base <small>how it looked</small></h2>
           <BuildList label="Base build" builds={builds} selected={base.id} onSelect={setBase} onChoose={setBase} />
         </section>
         <section class="card picker">
-          <h2>Head <small>after</small></h2>
+          <h2>Head <small>how it looks now</small></h2>
           <BuildList label="Head build" builds={builds} selected={head.id} onSelect={setHead} onChoose={setHead} />
         </section>
       </div>

@@ -7,7 +7,7 @@ import { Frame } from "../ui/Frame";
 import { Icon } from "../ui/Icon";
 import { step } from "../ui/Listbox";
 import { Loading, Notice, useLoad } from "../ui/states";
-import { buildName, count, number, shortCommit, shotTitle } from "../wording";
+import { count, number, shortCommit, shotTitle } from "../wording";
 import { BuildBar } from "./BuildBar";
 import { Comparison, type Refs } from "./comparison";
 import { groupEntries, linkTo, selectEntry, shotOf } from "./selection";
@@ -45,7 +45,7 @@ function Shots({ comparison }: { comparison: Comparison }) {
   };
   const position = selected ? listed.indexOf(selected) : -1;
   return (
-    <div class="review" data-list-open={listOpen || !selected}>
+    <div class="review" data-list-open={listOpen}>
       <div class="warnings">
         {comparison.warnings.map((warning) => <p key={warning} class="banner" data-status="changed" role="note"><Icon name="alert" />{warning}</p>)}
       </div>
@@ -77,7 +77,7 @@ function Progress({ comparison }: { comparison: Comparison }) {
   return (
     <footer>
       <span role="status">{pending > 0 ? <><span class="spinner" />Comparing {count(pending, "shot")}</> : count(entries.length, "shot")}</span>
-      <StoredLink url={head.commitUrl}>{shortCommit(head.commit) ?? buildName(head)}</StoredLink>
+      {head.commit && <StoredLink url={head.commitUrl}>Commit {shortCommit(head.commit)}</StoredLink>}
     </footer>
   );
 }

@@ -90,7 +90,7 @@ function Pictures({ inspection, mode }: { inspection: Inspection; mode: Mode }) 
   );
 }
 
-function finding({ status, base, head, changedPixels, resized }: Entry, inspection: Inspection | undefined): string | undefined {
+function finding({ status, base, head, changedPixels, resized, error }: Entry, inspection: Inspection | undefined): string | undefined {
   const pixels = inspection?.changedPixels ?? changedPixels;
   const changed = count(pixels, "changed pixel");
   switch (status) {
@@ -104,6 +104,9 @@ function finding({ status, base, head, changedPixels, resized }: Entry, inspecti
       return pixels > 0 ? `${changed}, within the allowance` : "no changed pixels";
     case "changed":
       return dotted(changed, resized && `resized from ${base?.width}×${base?.height} to ${head?.width}×${head?.height}`);
+    case "failed":
+      // Without pictures, the error is on the stage already.
+      return inspection && error;
     default:
       return undefined;
   }

@@ -1,0 +1,86 @@
+// A published folder behind a plain file server, with one thing wrong at a time.
+import { once } from "node:events";
+import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { changedPixels, open, shotNames } from "./browser";
+import { blobName, blue, picture, red, Store } from "./fixture";
+import { run } from "./programs";
+
+const base = picture(50, 50, [0, 0, 10, 10, red]);
+const head = picture(50, 50, [0, 0, 10, 10, blue]);
+const headKey = `acme--web/blobs/${blobName(head)}`;
+const comparison = "?r=acme/web&a=before&b=after";
+const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+async function published(headersFor: (key: string) => object = () => ({})) {
+  const store = new Store();
+  store.build("before", [{ id: "card", png: base }, { id: "other", png: picture(9, 9) }]);
+  store.build("after", [{ id: "card", png: head }, { id: "other", png: picture(9, 10) }]);
+  await run("onionskin", ["publish", "--store", store.folder]);
+  const server = createServer((request, response) => {
+    const key = new URL(request.url!, "http://localhost").pathname.replace("/any/sub%20path/", "") || "index.html";
+    try {
+      const data = readFileSync(store.path(key));
+      response.writeHead(200, { "Content-Type": types[extname(key)] ?? "application/octet-stream", ...headersFor(key) }).end(data);
+    } catch {
+      response.writeHead(404).end();
+    }
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  return { store, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/any/sub%20path/` };
+}
+
+async function alertAt(url: string): Promise<string | null> {
+  return (await open(url)).page.getByRole("alert").textContent();
+}
+
+test("finds an image in the trash", async () => {
+  const { store, url } = await published();
+  mkdirSync(store.path("acme--web/trash"));
+  renameSync(store.path(headKey), store.path(headKey.replace("blobs", "trash")));
+  expect(await changedPixels((await open(url + comparison)).page)).toBe(100);
+});
+
+test("works on a host that decompresses the engine on the way", async () => {
+  const { url } = await published((key) => (key.endsWith(".gz") ? { "Content-Encoding": "gzip" } : {}));
+  expect(await changedPixels((await open(url + comparison)).page)).toBe(100);
+});
+
+test.each([
+  ["half a file", head.subarray(0, 60)],
+  ["an HTML page", "<!doctype html><h1>Sign in</h1>"],
+  ["an empty file", ""],
+])("fails only the shot whose image is %s", async (_, damaged) => {
+  const { store, url } = await published();
+  store.write(headKey, damaged);
+  const { page } = await open(url + comparison);
+  await expect.poll(() => shotNames(page)).toEqual(["card, failed", "other, changed"]);
+  expect(await page.getByRole("alert").textContent()).toContain(blobName(head));
+});
+
+test.each([
+  ["index.json", "", "no index yet"],
+  ["acme--web/index.json", comparison, "No builds of “acme/web”"],
+  ["acme--web/builds/build-1.json", comparison, "“before” has been deleted"],
+  [headKey, comparison, "An image is missing"],
+])("says what to do without %s", async (key, query, words) => {
+  const { store, url } = await published();
+  rmSync(store.path(key));
+  expect(await alertAt(url + query)).toContain(words);
+});
+
+test("names a ref or a shot that does not exist", async () => {
+  const { url } = await published();
+  expect(await alertAt(`${url}?r=acme/web&a=nowhere&b=after`)).toContain("No build matches “nowhere”");
+  expect(await alertAt(`${url}${comparison}&id=nothing`)).toContain("Neither build has this shot");
+});
+
+test("refuses a newer format", async () => {
+  const { store, url } = await published();
+  store.write("index.json", JSON.stringify({ format: 99, repos: [] }));
+  expect(await alertAt(url)).toContain("written by a newer Onionskin");
+});
