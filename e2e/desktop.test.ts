@@ -53,6 +53,7 @@ test("the start screen opens a private bucket", async () => {
   await expect.poll(() => title("^Open a store")).toBeTruthy();
 
   // With no window manager, the keyboard goes to the window under the pointer.
-  await onScreen("xdotool", "mousemove", "100", "400", "type", "s3://shots/ui\n");
+  await onScreen("xdotool", "mousemove", "100", "400", "type", "s3://shots/ui");
+  await onScreen("xdotool", "key", "Return");
   await expect.poll(() => title("^Repositories")).toBeTruthy();
 });

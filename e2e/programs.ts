@@ -36,7 +36,7 @@ function environment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
 export function run(name: string, args: string[], { env = {}, code = 0 } = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     execFile(binary(name), args, { cwd: scratch, env: environment(env) }, (error, stdout, stderr) => {
-      const actual = error?.code ?? 0;
+      const actual = error ? (error.code ?? error.signal) : 0;
       if (actual === code) resolve(stdout);
       else reject(new Error(`${name} ${args.join(" ")} exited with ${actual}, not ${code}\n${stderr}`));
     });

@@ -24,10 +24,11 @@ func sendBand(layer, y, width, height int32, rgba *byte)
 //go:wasmimport host reply
 func sendReply(failed bool, text *byte, size int32)
 
-// input takes a negative size for an object that is absent, which is not the same as an empty one.
+// Input returns the buffer for the next input. A negative size stands for an object that is absent,
+// which is not the same as an empty one.
 //
 //go:wasmexport input
-func input(size int32) *byte {
+func Input(size int32) *byte {
 	var buffer []byte
 	if size >= 0 {
 		buffer = make([]byte, size)
@@ -36,8 +37,10 @@ func input(size int32) *byte {
 	return unsafe.SliceData(buffer)
 }
 
+// Run answers the call whose inputs were filled, through the host's imports.
+//
 //go:wasmexport run
-func run() {
+func Run() {
 	taken := inputs
 	inputs = nil
 	reply, err := instance.Call(string(taken[0]), taken[1], taken[2:])

@@ -78,7 +78,7 @@ func (a *App) Open(connection Connection) error {
 		return err
 	}
 	if !exists {
-		return fmt.Errorf("%s is not a store: open the one that onionskin capture wrote to", location)
+		return fmt.Errorf("%s is not a store: choose one that holds captured builds", location)
 	}
 	a.open.Store(&openStore{location, viewer.Handler(c, viewer.Desktop)})
 	return nil

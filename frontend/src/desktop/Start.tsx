@@ -4,6 +4,7 @@ import { assetURL, type Connection, desktop, setTitle } from "../host";
 import { messageOf } from "../problem";
 import { go } from "../route";
 import { Icon } from "../ui/Icon";
+import { useLoad } from "../ui/states";
 
 /** The store that the desktop app has open, or nothing while the start screen is shown. */
 export const storeLocation = signal("");
@@ -11,6 +12,7 @@ export const storeLocation = signal("");
 export function Start() {
   const [error, setError] = useState("");
   const [busy, setBusy] = useState(false);
+  const stillOpen = useLoad("opening", () => desktop().Opening()).value?.location;
   const locationField = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     locationField.current?.focus();
@@ -60,6 +62,7 @@ export function Start() {
         <button class="button primary" disabled={busy}>{busy ? "Opening…" : "Open bucket"}</button>
       </form>
       {error && <p class="banner" data-status="failed" role="alert"><Icon name="alert" />{error}</p>}
+      {stillOpen && <button type="button" class="button" onClick={() => (storeLocation.value = stillOpen)}><span>Back to {stillOpen}</span></button>}
     </div>
   );
 }

@@ -39,7 +39,7 @@ class Engine {
         advice: "Reload the page. The viewer needs WebAssembly with SIMD, and all of the files that onionskin publish writes.",
       });
     }
-    return { reply: answer.reply as Methods[M][1], bands: answer.bands };
+    return { reply: JSON.parse(answer.json) as Methods[M][1], bands: answer.bands };
   }
 }
 

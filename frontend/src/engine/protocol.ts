@@ -58,5 +58,8 @@ export interface Call {
   objects: (ArrayBuffer | undefined)[];
 }
 
-/** A method that refuses its input gives an error. An engine that cannot run at all is broken. */
-export type Answer = { id: number } & ({ reply: unknown; bands: Band[] } | { error: string } | { broken: string });
+/**
+ * A reply stays JSON, since the page parses a long listing faster than it would receive a clone.
+ * A method that refuses its input gives an error. An engine that cannot run at all is broken.
+ */
+export type Answer = { id: number } & ({ json: string; bands: Band[] } | { error: string } | { broken: string });

@@ -12,7 +12,7 @@ async function answer(run: Run, { id, method, request, objects }: Call): Promise
     bands.push(createImageBitmap(pixels).then((bitmap) => ({ layer: layers[layer], y, bitmap }))),
   );
   const made = await Promise.all(bands);
-  if (!failed) return { id, reply: JSON.parse(text), bands: made };
+  if (!failed) return { id, json: text, bands: made };
   for (const { bitmap } of made) bitmap.close();
   return { id, error: text };
 }

@@ -67,10 +67,12 @@ function ShotRow({ entry }: { entry: Entry }) {
     <>
       <Thumbnail entry={entry} />
       <span class="lines" title={shotTitle(shot)}>
-        <strong>{shot.name || shot.id}</strong>
+        <span class="line">
+          <strong>{shot.name || shot.id}</strong>
+          {entry.status === "changed" && entry.changedPixels > 0 && <small class="figure">{number(entry.changedPixels)} px</small>}
+        </span>
         <small>{dotted(shot.group !== "/" && shot.group, variantName(shot))}</small>
       </span>
-      {entry.status === "changed" && !!entry.changedPixels && <small class="figure">{number(entry.changedPixels)} px</small>}
       <StatusSign status={entry.status} />
     </>
   );

@@ -87,7 +87,7 @@ function Rail({ rig }: { rig: Rig }) {
   const { y, scale } = rig.camera.value;
   const shown = rig.pane.value.height / scale;
   if (shown >= rig.image.height) return null;
-  const span = (top: number, height: number) => ({ top: `${(100 * Math.max(0, top)) / rig.image.height}%`, height: `${(100 * height) / rig.image.height}%` });
+  const span = (top: number, height: number) => ({ top: `clamp(0%, ${(100 * top) / rig.image.height}%, 100% - 8px)`, height: `${(100 * height) / rig.image.height}%` });
   const scrub = (event: PointerEvent) => {
     const rail = event.currentTarget as HTMLElement;
     if (event.type === "pointerdown") rail.setPointerCapture(event.pointerId);

@@ -64,8 +64,28 @@ function drawPicture(context: CanvasRenderingContext2D, camera: Camera, picture:
     if (top >= bottom || left >= right) continue;
     const from = { x: left, y: top, width: right - left, height: bottom - top };
     const to = project(context, camera, from);
-    context.drawImage(band.bitmap, from.x, from.y - band.y, from.width, from.height, to.x, to.y, to.width, to.height);
+    const source = reduced(band.bitmap, scale);
+    const [across, down] = [source.width / band.bitmap.width, source.height / band.bitmap.height];
+    context.drawImage(source, from.x * across, (from.y - band.y) * down, from.width * across, from.height * down, to.x, to.y, to.width, to.height);
   }
+}
+
+type Source = ImageBitmap | HTMLCanvasElement;
+
+const halves = new WeakMap<Source, HTMLCanvasElement>();
+
+/** Halves an image until it is within twice the size to draw. Beyond that WebKit skips pixels, and text crumbles. */
+function reduced(source: Source, scale: number): Source {
+  if (scale >= 0.5 || source.width === 1) return source;
+  let half = halves.get(source);
+  if (!half) {
+    half = document.createElement("canvas");
+    half.width = Math.ceil(source.width / 2);
+    half.height = Math.ceil(source.height / 2);
+    half.getContext("2d")?.drawImage(source, 0, 0, half.width, half.height);
+    halves.set(source, half);
+  }
+  return reduced(half, scale * 2);
 }
 
 /**
