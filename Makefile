@@ -69,6 +69,8 @@ test: test-go test-browser
 test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 	scripts/need browser minio
 	go test ./...
+	GOEXPERIMENT= go test ./backend/pixel
+	GOOS=wasip1 GOARCH=wasm go test -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel
 
 test-browser: $(NODE_TOOLS) build desktop
 	scripts/need browser minio

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,8 +31,6 @@ type Options struct {
 	// Offline keeps the browser from connecting to anything but Hosts.
 	Offline bool
 	Hosts   []string
-	// AnimatedImages lets GIFs and their kin play.
-	AnimatedImages bool
 }
 
 // Browser is a running browser.
@@ -46,13 +45,13 @@ type Browser struct {
 	root      *session
 	process   *process
 	route     Router
-	frames    topFrames
+	owners    owners
 }
 
 // IsRemote reports whether program is the address of a running browser.
 func IsRemote(program string) bool {
 	scheme, _, found := strings.Cut(program, "://")
-	return found && strings.Contains(" ws wss http https ", " "+scheme+" ")
+	return found && slices.Contains([]string{"ws", "wss", "http", "https"}, scheme)
 }
 
 // Start launches a browser, or connects to one. The caller closes it.

@@ -16,9 +16,7 @@ var programs = []string{
 	"microsoft-edge", "microsoft-edge-stable", "msedge",
 }
 
-const howToInstall = `Install one, or name it in ONIONSKIN_BROWSER:
-  Debian:          sudo apt-get install chromium-headless-shell
-  macOS, Windows:  install Google Chrome, Chromium or Microsoft Edge`
+const howToInstall = `Run "onionskin browser install", or name Chrome, Chromium or Edge in ONIONSKIN_BROWSER`
 
 // Find returns the path of the named browser or, without a name, of the best one on this machine.
 func Find(name string) (string, error) {
@@ -29,7 +27,9 @@ func Find(name string) (string, error) {
 		}
 		return path, nil
 	}
-	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
+	release, _ := Pinned()
+	installed, _ := release.program()
+	for _, candidate := range append([]string{installed}, candidates(runtime.GOOS, os.Getenv)...) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path, nil
 		}

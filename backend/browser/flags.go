@@ -20,10 +20,9 @@ var renderFlags = []string{
 	// Otherwise the compositor can keep drawing a finished fade-in at its start.
 	"--disable-threaded-animation",
 	"--disable-smooth-scrolling",
+	// GIF, APNG, WebP and SVG images stay on their first frame.
+	"--blink-settings=imageAnimationPolicy=2",
 }
-
-// stillImages holds GIF, APNG, WebP and SVG images on their first frame.
-const stillImages = "--blink-settings=imageAnimationPolicy=2"
 
 var quietFlags = []string{
 	"--mute-audio",
@@ -44,6 +43,8 @@ var quietFlags = []string{
 	"--use-mock-keychain",
 	// Frames share their page's process, so that one connection sees all that a page loads.
 	"--disable-site-isolation-trials",
+	// Otherwise a cookie goes to every port of its host.
+	"--enable-features=EnablePortBoundCookies,EnableSchemeBoundCookies",
 	"--disable-features=" + strings.Join([]string{
 		"BackForwardCache", "IsolateSandboxedIframes", "Translate", "MediaRouter", "OptimizationHints",
 		// With streaming, a script's request ends some unknown time before the script runs.
@@ -53,9 +54,6 @@ var quietFlags = []string{
 
 func (o *Options) flags(profile string) []string {
 	flags := append(append([]string{"--user-data-dir=" + profile}, renderFlags...), quietFlags...)
-	if !o.AnimatedImages {
-		flags = append(flags, stillImages)
-	}
 	if o.Offline {
 		// The router refuses what it sees. These stop what it cannot see: sockets and WebRTC.
 		rules := "MAP * ~NOTFOUND"

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"net/http"
-	"sync"
 
 	"github.com/mafredri/cdp/protocol/fetch"
 	"github.com/mafredri/cdp/protocol/network"
@@ -14,8 +13,8 @@ import (
 // to 100 MB, with the body in base64.
 const MaxBody = 64 << 20
 
-// Router decides what becomes of a request. Its context ends with the browser.
-type Router func(context.Context, *Request) Answer
+// Router decides what becomes of a request. It may block.
+type Router func(*Request) Answer
 
 // Request is an HTTP request that the browser is about to make.
 type Request struct {
@@ -46,9 +45,6 @@ const (
 	Unreachable = Refusal(network.ErrorReasonConnectionFailed)
 )
 
-// topFrames holds the ids of the tabs' main frames.
-type topFrames struct{ sync.Map }
-
 func (b *Browser) answer(paused gjson.Result) {
 	request := &Request{
 		Method: paused.Get("request.method").Str,
@@ -59,10 +55,15 @@ func (b *Browser) answer(paused gjson.Result) {
 	for name, value := range paused.Get("request.headers").ForEach {
 		request.Header.Set(name.Str, value.Str)
 	}
-	_, top := b.frames.Load(paused.Get("frameId").Str)
-	request.Subframe = request.Type == "Document" && !top
-
-	answer := b.route(b.link.ctx, request)
+	var answer Answer
+	if role := b.roleOf(paused.Get("frameId").Str); role != foreign {
+		request.Subframe = request.Type == "Document" && role == subframe
+		answer = b.route(request)
+	}
+	if answer.Status == 0 {
+		// Left to the browser, this follows the page's referrer policy through redirects.
+		answer.Header.Del("Referer")
+	}
 	var headers []fetch.HeaderEntry
 	for name, values := range answer.Header {
 		for _, value := range values {

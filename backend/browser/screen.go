@@ -2,9 +2,17 @@ package browser
 
 import (
 	"context"
+	"math"
 
 	"github.com/mafredri/cdp/protocol/emulation"
 	"github.com/mafredri/cdp/protocol/page"
+)
+
+// When the compositor runs out of memory for tiles, it leaves them white and says nothing. So a
+// large page is shot in strips, whose height is a whole number of device pixels at any usual scale.
+const (
+	stripPixels = 16 << 20
+	stripUnit   = 200
 )
 
 // Screen is the device that a tab pretends to be.
@@ -61,11 +69,19 @@ func (t *Tab) Emulate(ctx context.Context, screen Screen) error {
 
 // Screenshot returns a PNG. The viewport never grows, so 100vh keeps its size on a tall page.
 func (t *Tab) Screenshot(ctx context.Context, clip Clip) ([]byte, error) {
-	args := page.NewCaptureScreenshotArgs().SetOptimizeForSpeed(true).SetCaptureBeyondViewport(clip.Overflows).
-		SetClip(page.Viewport{Width: clip.Width, Height: clip.Height, Scale: 1})
-	reply, err := t.session.Page.CaptureScreenshot(ctx, args)
-	if err != nil {
-		return nil, cause(err)
+	rows := stripUnit * max(1, math.Floor(stripPixels/(clip.Width*t.screen.Scale*t.screen.Scale*stripUnit)))
+	var strips [][]byte
+	for top := 0.0; top < clip.Height; top += rows {
+		args := page.NewCaptureScreenshotArgs().SetOptimizeForSpeed(true).SetCaptureBeyondViewport(clip.Overflows || rows < clip.Height).
+			SetClip(page.Viewport{Y: top, Width: clip.Width, Height: min(rows, clip.Height-top), Scale: 1})
+		reply, err := t.session.Page.CaptureScreenshot(ctx, args)
+		if err != nil {
+			return nil, cause(err)
+		}
+		strips = append(strips, reply.Data)
 	}
-	return reply.Data, nil
+	if len(strips) == 1 {
+		return strips[0], nil
+	}
+	return stitch(strips)
 }

@@ -40,6 +40,7 @@ type Tab struct {
 	traffic *traffic
 	workers sync.Map
 	screen  Screen
+	pointed bool
 }
 
 // NewTab opens a blank tab. The caller closes it.
@@ -51,6 +52,7 @@ func (b *Browser) NewTab(ctx context.Context, options TabOptions) (*Tab, error) 
 		return nil, cause(err)
 	}
 	t := &Tab{browser: b, options: options, context: created.BrowserContextID, traffic: newTraffic()}
+	b.owners.contexts.Store(t.context, true)
 	if err := t.open(ctx); err != nil {
 		t.Close()
 		return nil, cause(err)
@@ -66,7 +68,7 @@ func (t *Tab) open(ctx context.Context) error {
 	}
 	t.id = opened.TargetID
 	// A page's main frame has the page's id.
-	t.browser.frames.Store(string(t.id), true)
+	t.browser.owners.frames.Store(string(t.id), topFrame)
 	attached, err := root.Target.AttachToTarget(ctx, target.NewAttachToTargetArgs(t.id).SetFlatten(true))
 	if err != nil {
 		return err
@@ -123,12 +125,15 @@ func (t *Tab) handle(sessionID, method string, params gjson.Result) {
 		t.browser.link.detach(sessionID)
 	case "Page.javascriptDialogOpening":
 		go t.dismiss(params.Get("type").Str, params.Get("message").Str)
+	case "Page.frameAttached":
+		t.browser.owners.frames.Store(params.Get("frameId").Str, subframe)
 	case "Target.attachedToTarget":
 		t.adoptWorker(params.Get("sessionId").Str)
 	case "Target.detachedFromTarget":
 		t.workers.Delete(params.Get("sessionId").Str)
 	default:
-		t.traffic.handle(method, params, string(t.id))
+		_, inWorker := t.workers.Load(sessionID)
+		t.traffic.handle(method, params, string(t.id), inWorker)
 	}
 }
 
@@ -147,7 +152,8 @@ func (t *Tab) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	_ = t.browser.root.Target.DisposeBrowserContext(ctx, target.NewDisposeBrowserContextArgs(t.context))
-	t.browser.frames.Delete(string(t.id))
+	t.browser.owners.frames.Delete(string(t.id))
+	t.browser.owners.contexts.Delete(t.context)
 	if t.session != nil {
 		t.browser.link.detach(t.session.id)
 	}
@@ -155,6 +161,12 @@ func (t *Tab) Close() {
 
 // Navigate returns once the tab has a new document, which may still be loading.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
+	if strings.Contains(url, "#") {
+		// From the same path, the browser would only move to the fragment.
+		if err := t.Navigate(ctx, "about:blank"); err != nil {
+			return err
+		}
+	}
 	reply, err := t.session.Page.Navigate(ctx, page.NewNavigateArgs(url))
 	if err == nil && reply.ErrorText != nil && *reply.ErrorText != "" {
 		return errors.New(*reply.ErrorText)
@@ -180,12 +192,13 @@ func evaluate(ctx context.Context, s *session, expression string, result any) er
 	return json.Unmarshal(reply.Result.Value, result)
 }
 
-// Forget removes the tab's cookies, and the given kinds of data that it stored for an origin.
-func (t *Tab) Forget(ctx context.Context, origin string, kinds ...string) error {
+// Forget removes the tab's cookies, and all but the HTTP cache that it stored for an origin.
+func (t *Tab) Forget(ctx context.Context, origin string) error {
+	const kinds = "local_storage,indexeddb,cache_storage,service_workers,file_systems"
 	return cause(together(
 		func() error { return t.session.Network.ClearBrowserCookies(ctx) },
 		func() error {
-			return t.session.Storage.ClearDataForOrigin(ctx, storage.NewClearDataForOriginArgs(origin, strings.Join(kinds, ",")))
+			return t.session.Storage.ClearDataForOrigin(ctx, storage.NewClearDataForOriginArgs(origin, kinds))
 		},
 	))
 }

@@ -41,20 +41,22 @@ func newTraffic() *traffic {
 // endless are the kinds of request that a finished page can leave open.
 var endless = []string{"EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Preflight"}
 
-func (t *traffic) handle(method string, params gjson.Result, topFrame string) {
+func (t *traffic) handle(method string, params gjson.Result, mainFrame string, inWorker bool) {
 	id := params.Get("requestId").Str
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch method {
 	case "Network.requestWillBeSent":
 		url := params.Get("request.url").Str
-		if !strings.HasPrefix(url, "data:") && !slices.Contains(endless, params.Get("type").Str) {
+		// The request for a worker's script begins on the page's connection, and does not end there.
+		startsWorker := !inWorker && params.Get("loaderId").Str == ""
+		if !startsWorker && !strings.HasPrefix(url, "data:") && !slices.Contains(endless, params.Get("type").Str) {
 			t.pending[id] = pendingRequest{url, params.Get("loaderId").Str}
 			t.moved = true
 		}
 	case "Network.responseReceived":
 		kind, status := params.Get("type").Str, int(params.Get("response.status").Int())
-		if kind == "Document" && params.Get("frameId").Str == topFrame {
+		if kind == "Document" && params.Get("frameId").Str == mainFrame {
 			t.status = status
 		}
 		if status >= 400 {
@@ -74,7 +76,7 @@ func (t *traffic) handle(method string, params gjson.Result, topFrame string) {
 	case "Page.frameNavigated":
 		// The document that was left says no more about its requests.
 		for id, request := range t.pending {
-			if params.Get("frame.id").Str == topFrame && request.loader != params.Get("frame.loaderId").Str {
+			if params.Get("frame.id").Str == mainFrame && request.loader != params.Get("frame.loaderId").Str {
 				t.end(id)
 			}
 		}

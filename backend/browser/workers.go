@@ -3,28 +3,45 @@ package browser
 import (
 	"context"
 
+	"github.com/mafredri/cdp/protocol/debugger"
+	"github.com/mafredri/cdp/protocol/runtime"
 	"github.com/tidwall/gjson"
 )
 
 // worker is a dedicated worker of a tab's page.
 type worker struct {
 	session *session
-	// started is closed once the worker has its script and has been let run.
+	// started is closed once the worker has been given our script and let run.
 	started chan struct{}
 }
 
 func (t *Tab) adoptWorker(id string) {
 	w := &worker{started: make(chan struct{})}
-	w.session = t.browser.link.attach(id, func(method string, params gjson.Result) { t.handle(id, method, params) })
+	paused := make(chan struct{}, 1)
+	w.session = t.browser.link.attach(id, func(method string, params gjson.Result) {
+		if method == "Debugger.paused" && len(paused) == 0 {
+			paused <- struct{}{}
+		}
+		t.handle(id, method, params)
+	})
 	t.workers.Store(id, w)
 	go func() {
 		defer close(w.started)
-		ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+		ctx, cancel := context.WithTimeout(w.session.ctx, callTimeout)
 		defer cancel()
 		// A worker can end at any time, and then there is nothing to wait for.
-		_ = watch(ctx, w.session)
-		_ = evaluate(ctx, w.session, t.options.WorkerScript, nil)
-		_ = w.session.Runtime.RunIfWaitingForDebugger(ctx)
+		s := w.session
+		_ = watch(ctx, s)
+		// A worker that waits to start has no timers yet, so it is stopped again at its first script.
+		_, _ = s.Debugger.Enable(ctx, nil)
+		_, _ = s.Debugger.SetInstrumentationBreakpoint(ctx, debugger.NewSetInstrumentationBreakpointArgs("beforeScriptExecution"))
+		_ = s.Runtime.RunIfWaitingForDebugger(ctx)
+		select {
+		case <-paused:
+			_, _ = s.Runtime.Evaluate(ctx, runtime.NewEvaluateArgs(t.options.WorkerScript).SetDisableBreaks(true))
+			_ = s.Debugger.Disable(ctx)
+		case <-ctx.Done():
+		}
 	}()
 }
 

@@ -2,6 +2,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/outside"
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/source"
 )
@@ -50,21 +52,28 @@ func Run(ctx context.Context, request Request) (*manifest.Build, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
 	group, working := errgroup.WithContext(ctx)
 	r := &run{Request: request, plan: p, saver: newSaver(working, group, request.Repo), script: newScripts(p, request.Source)}
-	r.fleet = newFleet(r.browserOptions())
 	build := &manifest.Build{BuildInfo: request.Info, Rules: request.Rules}
-	build.Source = string(request.Source.Kind)
+	build.Source, build.LiveURL = string(request.Source.Kind), cmp.Or(build.LiveURL, request.Source.LiveURL)
 
-	group.Go(func() (err error) {
+	group.Go(func() error {
+		if p.kind == source.Images {
+			return r.importAll(working)
+		}
+		replayer, err := outside.New(working, request.Repo, request.Settings, request.Info)
+		if err != nil {
+			return err
+		}
+		defer replayer.Close()
+		r.fleet = newFleet((&router{source: request.Source, plan: p, outside: replayer, abort: abort}).browserOptions())
 		defer r.fleet.close()
 		build.Environment, err = r.shootAll(working)
 		return err
 	})
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(group.Wait(), context.Cause(ctx)); err != nil {
 		return nil, err
 	}
 	build.Shots, build.Filtered = r.saver.shots, p.filtered
@@ -83,6 +92,35 @@ func (r *run) shootAll(ctx context.Context) (environment map[string]string, err 
 			return nil, err
 		}
 	}
+	queue, err := r.enqueue()
+	if err != nil {
+		return nil, err
+	}
+	workers := r.Settings.Workers
+	if workers == 0 {
+		workers = min(maxDefaultWorkers, (3*runtime.GOMAXPROCS(0)+1)/2)
+	}
+	others := min(workers, len(queue)) - 1
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		if environment, err = first.measureEnvironment(ctx); err != nil {
+			return err
+		}
+		return first.work(ctx, queue)
+	})
+	for range others {
+		group.Go(func() error {
+			w := &worker{run: r}
+			defer w.closeTab()
+			return w.work(ctx, queue)
+		})
+	}
+	err = group.Wait()
+	return environment, err
+}
+
+// enqueue records the subjects that are left out, and lines up the others.
+func (r *run) enqueue() (<-chan []source.Subject, error) {
 	batches, skipped, err := r.plan.divide(r.Source.Subjects)
 	if err != nil {
 		return nil, err
@@ -95,27 +133,7 @@ func (r *run) shootAll(ctx context.Context) (environment map[string]string, err 
 	}
 	close(queue)
 	r.advance(0)
-
-	workers := r.Settings.Workers
-	if workers == 0 {
-		workers = min(maxDefaultWorkers, (3*runtime.GOMAXPROCS(0)+1)/2)
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		if environment, err = first.measureEnvironment(ctx); err != nil {
-			return err
-		}
-		return first.work(ctx, queue)
-	})
-	for range min(workers, len(batches)) - 1 {
-		group.Go(func() error {
-			w := &worker{run: r}
-			defer w.closeTab()
-			return w.work(ctx, queue)
-		})
-	}
-	err = group.Wait()
-	return environment, err
+	return queue, nil
 }
 
 func (r *run) advance(subjects int) {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,6 +21,12 @@ type message struct {
 	Ask      string       `json:"ask"`
 	Patience int          `json:"patience"`
 	Clip     browser.Clip `json:"clip"`
+	At       int          `json:"at"`
+	X        float64      `json:"x"`
+	Y        float64      `json:"y"`
+	Click    bool         `json:"click"`
+	Hover    bool         `json:"hover"`
+	Text     string       `json:"text"`
 
 	Error  *string `json:"error"`
 	Result *struct {
@@ -74,6 +81,20 @@ func (w *worker) answer(ctx context.Context, m message) (reply any, err error) {
 			w.notes = append(w.notes, manifest.Note{Kind: "unsettled", Text: "a worker was still busy"})
 		}
 		return nil, nil
+	case "pointer":
+		w.pointed = true
+		return nil, w.tab.Point(ctx, m.X, m.Y, m.Click)
+	case "type":
+		return nil, w.tab.Type(ctx, m.Text)
+	case "lift":
+		if m.Hover {
+			err = w.tab.HoldHover(ctx)
+		}
+		return nil, cmp.Or(err, w.tab.LiftPointer(ctx))
+	case "frame":
+		frame, err := w.tab.Screenshot(ctx, m.Clip)
+		w.recording.Add(frame, m.At)
+		return nil, err
 	case "screenshot":
 		scale := w.plan.Scale
 		if width, height := int(m.Clip.Width*scale), int(m.Clip.Height*scale); width*height > pixel.MaxPixels {

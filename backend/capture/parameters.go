@@ -35,7 +35,7 @@ func (p *plan) wishes(subject source.Subject, parameters gjson.Result) (*wishes,
 	maps.Copy(w.modes, p.Modes)
 	w.options = takeOptions{
 		Treatment: p.Treatment, MaskFrames: p.MaskFrames, Frame: "page",
-		ID: subject.ID, Test: subject.Test, PlayTimeout: seconds(p.PlayTimeout).Milliseconds(),
+		URL: subject.URL, ID: subject.ID, Test: subject.Test, PlayTimeout: seconds(p.PlayTimeout).Milliseconds(),
 	}
 	if p.kind == source.Site {
 		for _, page := range p.Site.Pages {

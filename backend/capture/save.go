@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/motion"
 	"github.com/onionskin/onionskin/backend/pixel"
 )
 
@@ -41,11 +43,11 @@ func (s *saver) add(shots ...manifest.Shot) {
 }
 
 // save records a shot with its image. It blocks while the store is behind, which bounds memory.
-func (s *saver) save(shot manifest.Shot, png []byte) {
+func (s *saver) save(shot manifest.Shot, png []byte, recording *motion.Recording) {
 	s.slots <- struct{}{}
 	s.group.Go(func() error {
 		defer func() { <-s.slots }()
-		if err := s.store(&shot, png); err != nil {
+		if err := cmp.Or(s.store(&shot, png), s.storeMotion(&shot, recording)); err != nil {
 			return fmt.Errorf("cannot store the image of %q: %w", shot.Key, err)
 		}
 		s.add(shot)
@@ -66,5 +68,16 @@ func (s *saver) store(shot *manifest.Shot, png []byte) (err error) {
 		}
 	}
 	shot.Image, err = s.repo.PutBlob(s.ctx, png, ".png")
+	return err
+}
+
+func (s *saver) storeMotion(shot *manifest.Shot, recording *motion.Recording) error {
+	if recording == nil {
+		return nil
+	}
+	gif, err := recording.GIF()
+	if err == nil {
+		shot.Motion, err = s.repo.PutBlob(s.ctx, gif, ".gif")
+	}
 	return err
 }

@@ -2,6 +2,7 @@ package capture
 
 import (
 	_ "embed"
+	"encoding/json"
 	"fmt"
 
 	"github.com/onionskin/onionskin/backend/source"
@@ -16,14 +17,14 @@ var (
 	workerBundle string
 )
 
-// method is raised whenever a change to capture can move pixels. It is part of the fingerprint.
-const method = "1"
-
 type scripts struct{ page, worker string }
 
 func newScripts(p *plan, s *source.Source) scripts {
-	install := func(bundle string) string {
-		return fmt.Sprintf("(()=>{%s;bundle.install({epoch:%d,storybook:%t})})()", bundle, p.present.UnixMilli(), s.Kind == source.Storybook)
+	settings := map[string]any{"epoch": p.present.UnixMilli(), "storybook": s.Kind == source.Storybook, "offline": p.Offline, "stillSvgStyle": stillSVGStyle}
+	if s.Files == nil {
+		settings["socketOrigin"] = s.Origin
 	}
+	encoded, _ := json.Marshal(settings)
+	install := func(bundle string) string { return fmt.Sprintf("(()=>{%s;bundle.install(%s)})()", bundle, encoded) }
 	return scripts{install(pageBundle), install(workerBundle)}
 }

@@ -30,7 +30,11 @@ type preview struct {
 }
 
 func (w *worker) boot(ctx context.Context, entries any) error {
-	if err := w.visit(ctx, w.Source.Preview, w.plan.screen(w.plan.Viewports[0], browser.Media{})); err != nil {
+	url := w.Source.Preview
+	if w.plan.IsChromatic {
+		url += "?chromatic=true"
+	}
+	if err := w.visit(ctx, url, w.plan.screen(w.plan.Viewports[0], browser.Media{})); err != nil {
 		return fatal{err}
 	}
 	if err := w.job(ctx, "boot", map[string]bool{"list": entries != nil}, entries); err != nil {

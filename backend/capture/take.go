@@ -38,6 +38,8 @@ type takeOptions struct {
 	StopAt     int    `json:"stopAt"`
 	Record     bool   `json:"record"`
 
+	URL string `json:"url"`
+
 	ID          string         `json:"id"`
 	Globals     map[string]any `json:"globals"`
 	PlayTimeout int64          `json:"playTimeout"`

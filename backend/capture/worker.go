@@ -1,14 +1,17 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/browser"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/motion"
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/source"
 )
@@ -23,9 +26,11 @@ type worker struct {
 	// preview is the Storybook page that the tab holds, if it holds one.
 	preview *preview
 
-	// png and notes are what the present attempt has gathered.
-	png   []byte
-	notes []manifest.Note
+	// What the present attempt has gathered.
+	png       []byte
+	recording *motion.Recording
+	notes     []manifest.Note
+	pointed   bool
 }
 
 // outcome is how an attempt ended. See inpage/shoot.ts.
@@ -34,6 +39,8 @@ type outcome struct {
 	StopAt       int         `json:"stopAt"`
 	Contaminated bool        `json:"contaminated"`
 	PlayError    string      `json:"playError"`
+	CutOffAt     int         `json:"cutOffAt"`
+	Moving       []string    `json:"moving"`
 }
 
 // fatal is an error that no other subject would escape, so it ends the run.
@@ -95,14 +102,39 @@ func (w *worker) shoot(ctx context.Context, t take) error {
 	}
 	shot.DurationMs = int(time.Since(start).Milliseconds())
 	shot.Notes = tidy(append(w.takeNotes(), shot.Notes...))
-	if err != nil {
+	switch {
+	case t.guest && result.PlayError != "":
+		shot.Status, shot.Error = manifest.Skipped, "its play function fails here, outside the story's own viewports"
+	case err != nil:
 		shot.Status, shot.Error = manifest.Failed, storable(err.Error(), maxErrorRunes)
+	case t.subject.Test:
+		shot.Status, shot.Error = manifest.Skipped, "a test, which passed"
+	}
+	if shot.Status != "" {
 		w.saver.add(shot)
 		return nil
 	}
-	shot.Masks = result.Masks
-	w.saver.save(shot, w.png)
+	png := w.png
+	shot.Masks = scaled(result.Masks, w.plan.Scale)
+	var recording *motion.Recording
+	if w.plan.Motion {
+		var notes []manifest.Note
+		if recording, notes, err = w.record(ctx, t); err != nil {
+			return err
+		}
+		shot.Notes = tidy(append(shot.Notes, notes...))
+	}
+	w.saver.save(shot, png, recording)
 	return nil
+}
+
+// scaled turns CSS pixels into an image's.
+func scaled(boxes []pixel.Box, scale float64) (out []pixel.Box) {
+	by := func(length int) int { return int(math.Round(float64(length) * scale)) }
+	for _, b := range boxes {
+		out = append(out, pixel.Box{X: by(b.X), Y: by(b.Y), Width: by(b.Width), Height: by(b.Height)})
+	}
+	return out
 }
 
 // obtain attempts a take until it has an image, or a failure that is the subject's own.
@@ -110,7 +142,7 @@ func (w *worker) obtain(ctx context.Context, t take) (result outcome, err error)
 	for {
 		reused := false
 		err = w.persist(ctx, func(ctx context.Context) (err error) {
-			w.png, w.notes, result = nil, nil, outcome{}
+			w.png, w.recording, w.notes, result = nil, &motion.Recording{}, nil, outcome{}
 			if w.Source.Kind == source.Site {
 				return w.shootPage(ctx, t, &result)
 			}
@@ -148,7 +180,7 @@ func (w *worker) persist(ctx context.Context, step func(context.Context) error) 
 		w.preview = nil
 		switch {
 		case ctx.Err() != nil:
-			return fatal{ctx.Err()}
+			return fatal{context.Cause(ctx)}
 		case errors.Is(err, browser.ErrCrashed) && !alone:
 			alone = true
 		case isFatal(err), errors.Is(err, errTimeout), !reused:
@@ -206,12 +238,12 @@ func (w *worker) closeTab() {
 func (w *worker) visit(ctx context.Context, url string, screen browser.Screen) error {
 	w.preview = nil
 	if w.stored {
-		if err := w.tab.Forget(ctx, w.Source.Origin, "local_storage", "indexeddb", "cache_storage", "service_workers", "file_systems"); err != nil {
+		if err := w.forget(ctx); err != nil {
 			return err
 		}
 	}
 	w.stored = true
-	if err := w.tab.Emulate(ctx, screen); err != nil {
+	if err := cmp.Or(w.tab.SetCookies(ctx, w.Source.Origin, w.Source.Cookies), w.tab.Emulate(ctx, screen)); err != nil {
 		return err
 	}
 	w.notes = nil
@@ -222,6 +254,18 @@ func (w *worker) visit(ctx context.Context, url string, screen browser.Screen) e
 	return nil
 }
 
+// forget clears what the last page stored. A page that hangs is replaced with its tab.
+func (w *worker) forget(ctx context.Context) error {
+	limited, cancel := context.WithTimeout(ctx, leaveTimeout)
+	defer cancel()
+	var origin string
+	if w.job(limited, "forget", nil, &origin) != nil {
+		w.closeTab()
+		return w.openTab(ctx)
+	}
+	return w.tab.Forget(ctx, origin)
+}
+
 func (w *worker) takeNotes() []manifest.Note {
 	notes := w.notes
 	w.notes = nil
@@ -229,20 +273,4 @@ func (w *worker) takeNotes() []manifest.Note {
 		return notes
 	}
 	return append(notes, incidentNotes(w.tab.TakeIncidents())...)
-}
-
-func (w *worker) measureEnvironment(ctx context.Context) (environment map[string]string, err error) {
-	err = w.persist(ctx, func(ctx context.Context) error {
-		// A blank page has none of the source's web fonts.
-		w.preview = nil
-		if err := w.tab.Navigate(ctx, "about:blank"); err != nil {
-			return err
-		}
-		return w.job(ctx, "environment", nil, &environment)
-	})
-	if err != nil {
-		return nil, err
-	}
-	environment["browser"], environment["browserKind"], environment["method"] = w.browser.Product, w.browser.Kind, method
-	return environment, nil
 }

@@ -10,7 +10,7 @@ import (
 // folder's index.html, or a page named without its extension. For a folder named without its
 // final slash, it asks for a redirect instead.
 func (s *Source) Lookup(urlPath string) (file fs.FileInfo, name string, addSlash bool) {
-	clean := strings.TrimPrefix(path.Clean("/"+urlPath), "/")
+	clean := strings.TrimPrefix(path.Clean("/"+strings.TrimPrefix(urlPath, s.basePath)), "/")
 	index := path.Join(clean, "index.html")
 	candidates := []string{clean, clean + ".html", index}
 	if strings.HasSuffix(urlPath, "/") {

@@ -11,17 +11,12 @@ import (
 const previewFile = "iframe.html"
 
 // A site can have a page called iframe.html too, so look inside.
-func isPreview(html []byte) bool {
-	return bytes.Contains(html, []byte("sb-preparing-story")) || bytes.Contains(html, []byte("sb-errordisplay"))
-}
-
-func isStorybook(files fs.FS) bool {
-	html, _ := fs.ReadFile(files, previewFile)
-	return isPreview(html)
+func isPreview(page []byte) bool {
+	return bytes.Contains(page, []byte("sb-preparing-story")) || bytes.Contains(page, []byte("sb-errordisplay"))
 }
 
 func (s *Source) readStorybook() error {
-	s.Kind, s.Preview = Storybook, s.Origin+"/"+previewFile
+	s.Kind, s.Preview = Storybook, s.Origin+s.basePath+previewFile
 	index, err := fs.ReadFile(s.Files, "index.json")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

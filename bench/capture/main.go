@@ -73,7 +73,9 @@ func main() {
 }
 
 func script(name, source string) func(string) *exec.Cmd {
-	return func(out string) *exec.Cmd { return exec.Command("node", filepath.Join("bench", "capture", name), source, out) }
+	return func(out string) *exec.Cmd {
+		return exec.Command("node", filepath.Join("bench", "capture", name), source, out)
+	}
 }
 
 func storycapAt(url, chromium string) func(string) *exec.Cmd {

@@ -36,6 +36,8 @@ func (a *app) addCommonFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.S3.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
 	flags.StringVar(&c.S3.Region, "s3-region", "", "the bucket's region")
 	flags.BoolVar(&c.S3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
+	flags.StringVar(&c.S3.Profile, "s3-profile", "", "the AWS profile to take credentials from")
+	flags.BoolVar(&c.S3.InstanceRole, "s3-instance-role", false, "take credentials from the cloud machine's own role")
 	flags.StringVar(&a.configPath, "config", "", "the configuration file (default: "+config.FileName+")")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object")
 }

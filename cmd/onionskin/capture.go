@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"maps"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,6 +31,11 @@ func newCapture(a *app) *cobra.Command {
 		Short: "Screenshot a Storybook or a site, and store the build",
 		Example: `  onionskin capture storybook-static --label before
   onionskin capture dist --viewport 375x667 --viewport 1280x720 --store s3://shots/web`,
+		Long: `Screenshot a source, and store the build. SOURCE is one of:
+
+  a built Storybook, as a folder or a URL
+  a site: a folder, a page's URL, a file with a URL on each line, or a sitemap
+  a folder of PNGs`,
 		Args: takes(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
@@ -52,8 +60,8 @@ func newCapture(a *app) *cobra.Command {
 
 // captureFlags are those of every command that captures.
 type captureFlags struct {
-	label, branch string
-	viewports     []string
+	label, branch, kind         string
+	viewports, headers, cookies []string
 }
 
 func (f *captureFlags) add(flags *pflag.FlagSet, c *config.Capture) {
@@ -63,7 +71,18 @@ func (f *captureFlags) add(flags *pflag.FlagSet, c *config.Capture) {
 	flags.StringArrayVar(&c.Only, "only", nil, "shoot only the subjects that match this `glob`; repeatable")
 	flags.IntVar(&c.Workers, "workers", 0, "tabs to shoot in at once (default: 1.5 a core)")
 	flags.BoolVar(&c.Offline, "offline", false, "let no request leave the source")
-	flags.StringVar(&c.Browser, "browser", "", "the browser's path (default: find one)")
+	flags.StringArrayVar(&c.Exclude, "exclude", nil, "skip the subjects that match this `glob`; repeatable")
+	flags.StringArrayVar(&c.Mask, "mask", nil, "paint over what this CSS `selector` matches; repeatable")
+	flags.StringVar(&c.WaitFor, "wait-for", "", "wait until this CSS `selector` matches something visible")
+	flags.StringArrayVar(&f.headers, "header", nil, "send `\"Name: value\"` to the source's origin; repeatable")
+	flags.StringArrayVar(&f.cookies, "cookie", nil, "send `name=value` to the source's origin; repeatable")
+	flags.Float64Var(&c.Scale, "scale", c.Scale, "device pixels for each CSS pixel")
+	flags.StringVar(&c.ColorScheme, "color-scheme", c.ColorScheme, "light or dark")
+	flags.BoolVar(&c.Tests, "tests", false, "also run Storybook's .test() entries")
+	flags.BoolVar(&c.Motion, "motion", false, "also record what moves as a GIF")
+	flags.BoolVar(&c.Site.AllLocales, "all-locales", false, "also shoot the translations of pages")
+	flags.StringVar(&f.kind, "kind", "", "storybook, site or images (default: detect it)")
+	flags.StringVar(&c.Browser, "browser", "", "the browser's path or CDP URL (default: find one)")
 	flags.Float64Var(&c.Timeout, "timeout", c.Timeout, "`seconds` that one shot may take")
 }
 
@@ -78,7 +97,23 @@ func (f *captureFlags) settings(c config.Capture) (config.Capture, error) {
 		}
 		c.Viewports = append(c.Viewports, viewport)
 	}
-	return c, nil
+	var headerErr, cookieErr error
+	c.Site.Headers, headerErr = withPairs(c.Site.Headers, f.headers, ":", `--header needs "Name: value"`)
+	c.Site.Cookies, cookieErr = withPairs(c.Site.Cookies, f.cookies, "=", "--cookie needs name=value")
+	return c, cmp.Or(headerErr, cookieErr)
+}
+
+func withPairs(values map[string]string, pairs []string, separator, advice string) (map[string]string, error) {
+	all := map[string]string{}
+	maps.Copy(all, values)
+	for _, pair := range pairs {
+		name, value, found := strings.Cut(pair, separator)
+		if !found {
+			return nil, errors.New(advice)
+		}
+		all[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return all, nil
 }
 
 func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Repo, *manifest.Build, error) {
@@ -86,7 +121,9 @@ func (a *app) capture(ctx context.Context, location string, flags *captureFlags)
 	if err != nil {
 		return nil, nil, err
 	}
-	src, err := source.Open(location)
+	src, err := source.Open(ctx, location, source.Options{
+		Kind: source.Kind(flags.kind), Headers: settings.Site.Headers, Cookies: settings.Site.Cookies, Locale: settings.Locale,
+	})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -19,5 +19,13 @@ export async function environment(): Promise<Record<string, string>> {
     context.fillText(index === 0 ? SCRIPTS : "Hamburgefonstiv 0123 &@", 0, line * index + 15);
   }
   const { data } = context.getImageData(0, 0, width, context.canvas.height);
-  return { platform: navigator.platform, fonts: digest(new Uint32Array(data.buffer)) };
+  const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  return {
+    platform: navigator.platform,
+    fonts: digest(new Uint32Array(data.buffer)),
+    scale: String(devicePixelRatio),
+    colorScheme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
+    locale,
+    timeZone,
+  };
 }

@@ -13,13 +13,15 @@ type Question =
   | { ask: "requests"; patience: number }
   | { ask: "workers" }
   | { ask: "screenshot"; clip: Clip }
+  | { ask: "frame"; clip: Clip; at: number }
+  | { ask: "lift"; hover: boolean }
   | { ask: "pointer"; x: number; y: number; click: boolean }
   | { ask: "type"; text: string };
 
 type Message = Question | { result: unknown } | { error: string };
 
 let message = deferred<Message>();
-let reply = deferred<unknown>();
+let reply: ReturnType<typeof deferred<unknown>> | undefined;
 
 export function start(job: () => Promise<unknown>): Promise<Message> {
   message = deferred();
@@ -30,7 +32,9 @@ export function start(job: () => Promise<unknown>): Promise<Message> {
   return message.promise;
 }
 
-export function resume(answer: unknown): Promise<Message> {
+/** After a navigation, the reply reaches a document that asked nothing, and gets an empty message. */
+export function resume(answer: unknown): Promise<Message> | object {
+  if (!reply) return {};
   message = deferred();
   reply.resolve(answer);
   return message.promise;

@@ -2,7 +2,7 @@
 // Content-Security-Policy forbids.
 
 import { note } from "./notes";
-import { intersect, pageBox, queryAll, styleOf } from "./roots";
+import { intersect, pageBox, queryAll, select, styleOf } from "./roots";
 
 export interface Box {
   x: number;
@@ -16,14 +16,6 @@ const COLOUR = "#808080";
 
 function isForeign(frame: HTMLIFrameElement): boolean {
   return /^https?:/.test(frame.src) && !frame.srcdoc && !frame.contentDocument;
-}
-
-function matching(selector: string): Element[] {
-  try {
-    return queryAll(selector);
-  } catch {
-    throw new Error(`the mask ${JSON.stringify(selector)} is not a valid CSS selector`);
-  }
 }
 
 /** The part of an element that its scrolling and clipping ancestors leave visible. */
@@ -50,7 +42,7 @@ export function findMasks(selectors: string[], maskFrames: boolean): Box[] {
   const frames = queryAll<HTMLIFrameElement>("iframe").filter(isForeign);
   const undrawn = frames.filter((frame) => maskFrames || pageBox(frame).top >= innerHeight);
   for (const frame of undrawn) if (boxes(frame).length > 0) note("frame", `masked a frame from ${new URL(frame.src).origin}`);
-  return [...new Set([...[MARKED, ...selectors].flatMap(matching), ...undrawn])]
+  return [...new Set([...[MARKED, ...selectors].flatMap(select), ...undrawn])]
     .flatMap(boxes)
     .filter((box) => box.width > 0 && box.height > 0)
     .map((box) => {

@@ -4,15 +4,16 @@ import { installClock, read } from "./clock";
 import { installDate, keepCookieLifetimes } from "./date";
 import { environment } from "./environment";
 import { resume, start } from "./host";
-import { type Realm, wrap } from "./native";
+import { setStillSvgStyle } from "./media";
+import type { Realm } from "./native";
+import { blockSockets, watchRequests } from "./network";
 import { noteErrors, takeNotes } from "./notes";
 import { watchObservers } from "./observers";
 import { watchPending } from "./pending";
 import { installRandom } from "./random";
 import { watchResidue } from "./residue";
 import { watchDocument, watchRoots } from "./roots";
-import { sawRequest } from "./settle";
-import { page, watchSite } from "./site";
+import { page, step, watchSite } from "./site";
 import { watchCanvases } from "./stillness";
 import { boot, leave, load, story, watchStorybook } from "./storybook";
 import { watchWorkers } from "./workers";
@@ -21,9 +22,19 @@ interface Settings {
   /** The fixed date, in milliseconds since 1970. */
   epoch: number;
   storybook: boolean;
+  offline: boolean;
+  socketOrigin: string;
+  stillSvgStyle: string;
 }
 
-const jobs = { boot, load, story, leave, page, environment };
+/** Session storage outlives a document, and nothing outside the page can clear it. */
+async function forget(): Promise<string> {
+  sessionStorage.clear();
+  window.name = "";
+  return location.origin;
+}
+
+const jobs = { boot, load, story, leave, step, page, forget, environment };
 
 function createApi(settings: Settings) {
   const patched = new WeakSet<object>();
@@ -38,16 +49,11 @@ function createApi(settings: Settings) {
       installClock(realm);
       installDate(realm, present);
       keepCookieLifetimes(realm, present);
-      for (const install of [installRandom, noteErrors, watchRoots, watchPending, watchWorkers, watchObservers, watchCanvases]) {
+      for (const install of [installRandom, noteErrors, watchRoots, watchPending, watchWorkers, watchObservers, watchCanvases, watchRequests]) {
         install(realm);
       }
       if (settings.storybook) watchResidue(realm);
-      for (const [owner, name] of [[realm, "fetch"], [realm.XMLHttpRequest.prototype, "send"]] as const) {
-        wrap<object>(owner, name, (call) => {
-          sawRequest();
-          return call();
-        });
-      }
+      if (settings.offline) blockSockets(realm, settings.socketOrigin);
     },
     start: (job: keyof typeof jobs, options: never) => start(async () => ({ value: await jobs[job](options), notes: takeNotes() })),
     resume,
@@ -73,6 +79,7 @@ export function install(settings: Settings): void {
   if (realm.top === realm) {
     const api = createApi(settings);
     Object.defineProperty(realm, "onionskin", { value: api });
+    setStillSvgStyle(settings.stillSvgStyle);
     api.adopt(realm);
     (settings.storybook ? watchStorybook : watchSite)();
     return;

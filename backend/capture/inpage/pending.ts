@@ -2,6 +2,9 @@
 
 import { deferred, type Realm, task, within, wrap } from "./native";
 
+/** The message by which a worker's injected script says that it runs. */
+export const WORKER_STARTED = "onionskin: worker started";
+
 const PATIENCE_MS = 10_000;
 const MAX_MESSAGE_ROUNDS = 100;
 const pending = new Set<Promise<unknown>>();

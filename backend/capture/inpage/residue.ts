@@ -9,7 +9,7 @@ import { forgetObservers } from "./observers";
 import { drain } from "./pending";
 import { focused } from "./roots";
 import { scrollPage } from "./shoot";
-import { spinners } from "./stillness";
+import { spinners } from "./media";
 
 const FLUSH_ROUNDS = 3;
 const PATCHABLE = ["fetch", "XMLHttpRequest", "WebSocket", "Date", "matchMedia", "setTimeout", "ResizeObserver", "IntersectionObserver"];

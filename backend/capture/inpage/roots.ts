@@ -81,6 +81,15 @@ export function queryAll<E extends Element = HTMLElement>(selector: string): E[]
   return roots().flatMap((root) => [...root.querySelectorAll<E>(selector)]);
 }
 
+/** Like queryAll, for a selector that a user wrote. */
+export function select(selector: string): Element[] {
+  try {
+    return queryAll(selector);
+  } catch {
+    throw new Error(`${JSON.stringify(selector)} is not a valid CSS selector`);
+  }
+}
+
 export function focused(): Element | null {
   let element = document.activeElement;
   for (let inner; element && (inner = innerRoot(element)?.activeElement); ) element = inner;

@@ -4,11 +4,12 @@
 import { advanceTo, fire, FRAME_MS, nextTimer, now, type Timer } from "./clock";
 import { ask } from "./host";
 import { realNow, within } from "./native";
+import { sawRequest } from "./network";
 import { deliverFrame, frameWanted } from "./observers";
 import { awaitHeld, drain, isBusy } from "./pending";
 import { changes } from "./roots";
 import { still } from "./stillness";
-import { awaitWorkers, repliesOwed, workersStirred } from "./workers";
+import { awaitWorkers, repliesOwed, stirWorkers, workersStirred } from "./workers";
 
 // A page that changes in answer to every frame or task is let go after this many rounds.
 const MAX_RESTLESS_ROUNDS = 30;
@@ -35,7 +36,10 @@ export async function quiet(thorough = true): Promise<void> {
       continue;
     }
     const before = changes();
-    if (await awaitRequests()) continue;
+    if (await awaitRequests()) {
+      stirWorkers();
+      continue;
+    }
     if (!(await awaitWorkers()) && !(await deliverFrame(thorough)) && changes() === before && !isBusy()) return;
     restless++;
   }
@@ -51,23 +55,10 @@ async function fireBatch(first: Timer, allowed: (timer: Timer) => boolean): Prom
     fire(timer);
     await drain();
     if (changes() !== before) still();
-    if (isBusy() || frameWanted() || workersStirred() || requestsSeen()) return;
+    if (isBusy() || frameWanted() || workersStirred() || sawRequest()) return;
     timer = nextTimer();
     if (timer && !(isShort(timer) && timer.at < end && allowed(timer))) return;
   }
-}
-
-let requested = false;
-
-/** Says that the page has begun a request, which ends a batch early. */
-export function sawRequest(): void {
-  requested = true;
-}
-
-function requestsSeen(): boolean {
-  const seen = requested;
-  requested = false;
-  return seen;
 }
 
 /** Fires timers, from a quiet page to a quiet page, for as long as `allowed` accepts the next one. */

@@ -17,6 +17,11 @@ export interface ShotOptions {
   delay: number;
   mask: string[] | null;
   maskFrames: boolean;
+  waitFor: string;
+  /** Hold animations at their start, not their end. */
+  firstFrame: boolean;
+  /** Film the subject, in place of shooting it. */
+  record: boolean;
   frame: "crop" | "page" | "viewport";
   /** Stop the clock at this checkpoint, which an earlier attempt found to show the most. */
   stopAt: number;
@@ -30,6 +35,9 @@ export interface Outcome {
   contaminated?: boolean;
   /** Nothing was shot: the play function failed with this message. */
   playError?: string;
+  /** A recording ran out of time at this moment, with these elements still moving. */
+  cutOffAt?: number;
+  moving?: string[];
 }
 
 export const HORIZON_MS = 3000;

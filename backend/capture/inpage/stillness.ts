@@ -1,12 +1,12 @@
-// Brings all that moves by itself to rest: finite animations end, endless ones are taken off,
-// and videos stay on their first frame.
+// Brings all that moves by itself to rest: finite animations end, and endless ones are taken off.
 
-import { expectHeavyFrames, schedule } from "./clock";
+import { expectHeavyFrames, now, schedule } from "./clock";
+import { spinners, stillMedia } from "./media";
 import { type Realm, wrap } from "./native";
 import { nameOf, note } from "./notes";
 import { wantFrame } from "./observers";
-import { hold, holdUntil } from "./pending";
-import { changed, focused, onEvent, type Root, roots } from "./roots";
+import { hold } from "./pending";
+import { changed, focused, onEvent, roots } from "./roots";
 
 // An animation this long can be the countdown of a toast, so it ends on the virtual clock.
 const LONG_ANIMATION_MS = 1000;
@@ -15,26 +15,21 @@ const LATEST_END_MS = 2900;
 const MAX_RESTARTS = 20;
 
 const restarts = new WeakMap<Element, number>();
-const prepared = new WeakSet<Element>();
-const underway = new Set<Animation>();
-let enabled = true;
+/** Animations that the virtual clock runs, with the moment at which each began. */
+const underway = new Map<Animation, number>();
+let motion = { record: false, firstFrame: false };
 
-/** Elements that had an endless animation, which is the usual sign of a busy indicator. */
-export const spinners = new Set<Element>();
-
-/** Leaves the page in motion, for a recording. */
-export function allowMotion(): void {
-  enabled = false;
+export function setMotion({ record, firstFrame }: typeof motion): void {
+  motion = { record, firstFrame };
+  underway.clear();
 }
-
-export const isStilled = () => enabled;
 
 /** Also brings style and layout up to date, which starts the requests for fonts and backgrounds. */
 export function still(): void {
   for (const root of roots()) {
     if (root.nodeType === Node.DOCUMENT_NODE) (root as Document).documentElement?.getBoundingClientRect();
-    if (enabled) root.getAnimations().forEach(stillAnimation);
-    prepareElements(root);
+    root.getAnimations().forEach(stillAnimation);
+    stillMedia(root);
     const fonts = (root as Document).fonts;
     if (fonts?.status === "loading") hold(fonts.ready);
   }
@@ -49,14 +44,21 @@ function stillAnimation(animation: Animation): void {
   const count = target ? (restarts.get(target) ?? 0) + 1 : 0;
   if (target && !("transitionProperty" in animation)) restarts.set(target, count);
   changed();
-  if (end === Infinity || count > MAX_RESTARTS) {
+  if (motion.record) {
+    animation.pause();
+    underway.set(animation, now());
+    if (end !== Infinity) schedule("timeout", end, () => finish(animation));
+  } else if (motion.firstFrame && "animationName" in animation) {
+    animation.pause();
+    animation.currentTime = 0;
+  } else if (end === Infinity || count > MAX_RESTARTS) {
     if (target) spinners.add(target);
     animation.finished.catch(() => {});
     animation.cancel();
   } else if (end >= LONG_ANIMATION_MS) {
     animation.pause();
     animation.currentTime = end / 2;
-    underway.add(animation);
+    underway.set(animation, now());
     schedule("timeout", Math.min(end, LATEST_END_MS), () => finish(animation));
   } else {
     finish(animation);
@@ -74,60 +76,21 @@ function finish(animation: Animation): void {
 /** Ends the long animations that began too late for the clock to reach their end. */
 export function finishAnimations(): boolean {
   const any = underway.size > 0;
-  underway.forEach(finish);
+  for (const animation of underway.keys()) finish(animation);
   return any;
 }
 
-function prepareElements(root: Root): void {
-  for (const element of root.querySelectorAll("[loading=lazy i], video, marquee, animate, animateTransform, animateMotion, set")) {
-    if (prepared.has(element)) continue;
-    prepared.add(element);
-    if ("loading" in element) element.loading = "eager";
-    if (!enabled) continue;
-    if (element.localName === "video") stillVideo(element as HTMLVideoElement);
-    else if (element.localName === "marquee") (element as HTMLMarqueeElement).stop();
-    else if ("targetElement" in element) stillSvg(element as SVGAnimationElement);
+/** For a recording: brings animations up to the clock, and returns the elements that they move. */
+export function seekAnimations(): Element[] {
+  const moving: Element[] = [];
+  for (const [animation, began] of underway) {
+    const target = (animation.effect as KeyframeEffect | null)?.target;
+    if (animation.playState !== "paused" || !target?.isConnected) continue;
+    animation.currentTime = now() - began;
+    moving.push(target);
   }
+  return moving;
 }
-
-// A whole number of rounds for nearly any duration, and past the end of any finite animation.
-const SVG_REST_SECONDS = 3600;
-
-function stillSvg(animation: SVGAnimationElement): void {
-  let svg = animation.ownerSVGElement;
-  while (svg?.ownerSVGElement) svg = svg.ownerSVGElement;
-  if (svg && animation.getAttribute("repeatCount") === "indefinite") spinners.add(svg);
-  svg?.pauseAnimations();
-  svg?.setCurrentTime(SVG_REST_SECONDS);
-  wantFrame();
-}
-
-function stillVideo(video: HTMLVideoElement): void {
-  const hasSource = video.currentSrc || video.src || video.querySelector("source");
-  if (!hasSource || video.error || (video.preload === "none" && !video.autoplay)) return;
-  video.preload = "auto";
-  if (video.readyState >= video.HAVE_CURRENT_DATA) return;
-  const last = video.src ? video : ([...video.querySelectorAll("source")].at(-1) ?? video);
-  const loaded = new AbortController();
-  video.addEventListener("loadeddata", () => loaded.abort());
-  video.addEventListener("emptied", () => loaded.abort());
-  last.addEventListener("error", () => loaded.abort());
-  holdUntil(loaded.signal, ["abort"]);
-}
-
-onEvent(["play"], ({ target }) => {
-  const media = target as HTMLMediaElement;
-  if (!enabled || typeof media.pause !== "function") return;
-  media.pause();
-  if (media.readyState === media.HAVE_NOTHING) return;
-  media.currentTime = 0;
-  holdUntil(media, ["seeked", "error", "emptied"]);
-});
-onEvent(["loadeddata", "seeked"], () => {
-  changed();
-  wantFrame();
-});
-onEvent(["loadstart"], ({ target }) => prepared.delete(target as Element));
 
 // What is skipped for being off screen would be blank in a full-page shot.
 onEvent(["contentvisibilityautostatechange"], ({ target }) => {

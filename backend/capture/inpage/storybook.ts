@@ -3,13 +3,17 @@
 import { cancel, newestTimerId, pendingTimers, rewind } from "./clock";
 import { describe } from "./host";
 import { deferred, within } from "./native";
+import { onLeaving } from "./network";
 import { note } from "./notes";
 import { wantFrame } from "./observers";
 import { type Channel, type Entry, onChannel, preview, store, userGlobals, type Values } from "./preview";
 import { reseed } from "./random";
+import { record } from "./record";
 import { cleanUp, isContaminated, markBeforeFile, markBooted, markLoaded } from "./residue";
 import { pass, quiet, runPaced, runUntil } from "./settle";
 import { comeToRest, HORIZON_MS, type Outcome, preloadFonts, type ShotOptions, takeShot } from "./shoot";
+import { waitFor } from "./steps";
+import { setMotion } from "./stillness";
 
 export interface StoryOptions extends ShotOptions {
   id: string;
@@ -70,6 +74,12 @@ function onRendered(): void {
 export function watchStorybook(): void {
   // Storybook's highlighter serves its panels, and restyles the whole page after every change.
   Object.assign(window, { __STORYBOOK_HIGHLIGHT_INITIALIZED: true });
+  // A play function may submit a form or follow a link. What it did up to then is the shot.
+  onLeaving((event, url) => {
+    if (!render.phase || !event.cancelable) return;
+    event.preventDefault();
+    note("navigation", `kept from going to ${url}`);
+  });
   onChannel((found) => {
     channel = found;
     channel.on("storyRenderPhaseChanged", onPhase);
@@ -141,8 +151,8 @@ function plain(value: unknown): unknown {
   return value === undefined ? null : JSON.parse(JSON.stringify(value) ?? "null");
 }
 
-/** Renders a story and runs its play function. Returns the message that the latter failed with. */
-export async function show(options: StoryOptions): Promise<string | undefined> {
+async function select(options: StoryOptions): Promise<void> {
+  setMotion(options);
   // A resize must reach the page before the story does.
   const size = [innerWidth, innerHeight, devicePixelRatio].join();
   if (viewport && viewport !== size) {
@@ -160,6 +170,10 @@ export async function show(options: StoryOptions): Promise<string | undefined> {
   }
   render = newRender();
   channel.emit("setCurrentStory", { storyId: options.id, viewMode: "story" });
+}
+
+/** Waits for the story and its play function. Returns the message that the latter failed with. */
+async function play(options: StoryOptions): Promise<string | undefined> {
   const ended = options.paced ? await runPaced(render.ended.promise, options.playTimeout) : await runUntil(() => render.done, options.playTimeout);
   if (!ended) fail(`${render.played ? "the play function" : "the story"} did not finish within ${options.playTimeout / 1000} s`);
   if (render.error && !render.inPlay) throw new Error(render.error);
@@ -167,10 +181,13 @@ export async function show(options: StoryOptions): Promise<string | undefined> {
 }
 
 export async function story(options: StoryOptions): Promise<Outcome> {
-  const playError = await show(options);
+  await select(options);
+  if (options.record) return record(options, () => render.done);
+  const playError = await play(options);
   if (playError && !(options.flaky && options.paced)) return { playError };
   if (playError) note("flaky", `the play function failed: ${playError}`);
   if (options.test) return {};
+  if (options.waitFor) await waitFor(options.waitFor);
   const stopAt = await comeToRest(options);
   if (render.error && !playError) throw new Error(render.error);
   if (isContaminated()) return { contaminated: true };

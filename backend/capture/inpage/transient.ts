@@ -2,7 +2,7 @@
 // show, and a loader is not.
 
 import { intersect, pageBox, queryAll, roots, styleOf } from "./roots";
-import { spinners } from "./stillness";
+import { spinners } from "./media";
 
 const BUSY_TEXT = /\b(loading|fetching|please wait)\b|(\.\.\.|…)\s*$/i;
 const BUSY_ELEMENT = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]),

@@ -2,13 +2,13 @@
 
 import { installDate } from "./date";
 import { deferred, type Method, type Realm, realNow, within } from "./native";
-import { awaitHeld, drain, watchPending } from "./pending";
+import { blockSockets } from "./network";
+import { awaitHeld, drain, watchPending, WORKER_STARTED } from "./pending";
 import { installRandom } from "./random";
-import { WORKER_STARTED } from "./workers";
 
 const HORIZON_MS = 3000;
 
-export function install(settings: { epoch: number }): void {
+export function install(settings: { epoch: number; offline: boolean; socketOrigin: string }): void {
   const realm = globalThis as Realm;
   const timers = new Map<number, { promise: Promise<void>; resolve: () => void }>();
   const { setTimeout: set, clearTimeout: clear } = realm;
@@ -34,7 +34,7 @@ export function install(settings: { epoch: number }): void {
       do {
         await within(0);
         await drain();
-        for (const timer of [...timers.values()]) await timer.promise;
+        await Promise.all([...timers.values()].map((timer) => timer.promise));
       } while (((await awaitHeld()) || timers.size > 0) && realNow() - start < HORIZON_MS);
     },
   });
@@ -43,5 +43,6 @@ export function install(settings: { epoch: number }): void {
   installDate(realm, () => settings.epoch + Math.floor((realNow() - born) / 1000) * 1000);
   installRandom(realm);
   watchPending(realm);
+  if (settings.offline) blockSockets(realm, settings.socketOrigin);
   realm.postMessage(WORKER_STARTED);
 }

@@ -2,16 +2,20 @@
 
 import { ask } from "./host";
 import { deferred, type Realm, wrap } from "./native";
-import { hold, holdUntil } from "./pending";
+import { hold, holdUntil, WORKER_STARTED } from "./pending";
 import { changed } from "./roots";
 
-/** The message by which a worker's injected script says that it runs. */
-export const WORKER_STARTED = "onionskin: worker started";
-
-// A service worker need not answer a message, and nothing shows whether it will.
+// A service worker or a shared one need not answer a message, and nothing shows whether it will.
 const SERVICE_WORKER_PATIENCE_MS = 250;
+const SHARED_WORKER_PATIENCE_MS = 2000;
+let anyWorker = false;
 let stirred = false;
 const owed = new Set<MessagePort>();
+
+/** A worker may have made the request that just ended. */
+export function stirWorkers(): void {
+  stirred ||= anyWorker;
+}
 
 export const workersStirred = () => stirred;
 
@@ -42,7 +46,7 @@ export function watchWorkers(realm: Realm): void {
       });
       wrap(worker, "terminate", (call) => started.resolve(call()));
       hold(started.promise);
-      stirred = true;
+      stirred = anyWorker = true;
       return worker;
     },
   });
@@ -50,6 +54,15 @@ export function watchWorkers(realm: Realm): void {
     stirred = true;
     return call();
   });
+  if (realm.SharedWorker) {
+    realm.SharedWorker = new Proxy(realm.SharedWorker, {
+      construct(target, args, subclass) {
+        const worker: SharedWorker = Reflect.construct(target, args, subclass);
+        holdUntil(worker.port, ["message"], SHARED_WORKER_PATIENCE_MS);
+        return worker;
+      },
+    });
+  }
   watchServiceWorker(realm);
 }
 

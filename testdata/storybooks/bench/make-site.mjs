@@ -16,5 +16,5 @@ const L =
 for (let i = 0; i < 30; i++)
   fs.writeFileSync(
     `site/p${i}.html`,
-    `<!doctype html><meta charset=utf-8><meta name=viewport content="width=device-width"><link rel=stylesheet href=s.css><header>Site <span id=l></span></header><main><h1>Page ${i}</h1><div class=g>${`<div>${L}</div>`.repeat(3)}</div>${[...Array(3 + (i % 6))].map((_, k) => `<h2>Section ${k}</h2><p>${L.repeat(5)}</p>${k % 3 == 1 ? `<img loading=lazy src=i${(i + k) % 5}.png>` : `<pre>go run ./cmd ${k}\nok</pre>`}`).join("")}</main><script>setTimeout(()=>l.textContent='ready',200)</script>`,
+    `<!doctype html><meta charset=utf-8><meta name=viewport content="width=device-width"><link rel=stylesheet href=s.css><header>Site <span id=l></span></header><main><h1>Page ${i}</h1><div class=g>${`<div>${L}</div>`.repeat(3)}</div>${[...Array(3 + (i % 6))].map((_, k) => `<h2>Section ${k}</h2><p>${L.repeat(5)}</p>${k % 3 === 1 ? `<img loading=lazy src=i${(i + k) % 5}.png>` : `<pre>go run ./cmd ${k}\nok</pre>`}`).join("")}</main><script>setTimeout(()=>l.textContent='ready',200)</script>`,
   );

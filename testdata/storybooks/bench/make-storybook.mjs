@@ -147,7 +147,7 @@ const S = {
 let barrel = "";
 for (const [k, v] of Object.entries(S)) {
   const [pre, hook, jsx] = Array.isArray(v) ? v : ["", "", v];
-  const m = [...new Set([...jsx.matchAll(/<([A-Z]\w+)/g)].map((x) => x[1]))].filter((x) => x != "Suspense");
+  const m = [...new Set([...jsx.matchAll(/<([A-Z]\w+)/g)].map((x) => x[1]))].filter((x) => x !== "Suspense");
   fs.writeFileSync(
     `src/components/${k}.jsx`,
     `import {useState,useEffect,useRef,lazy,Suspense} from 'react';\n${m.length ? `import {${m}} from '@mui/material';` : ""}\nimport {L,C,R} from '../util.js';\n${pre}\nexport function App${k}({n}){${hook}\nreturn ${jsx}}\n`,
@@ -156,11 +156,11 @@ for (const [k, v] of Object.entries(S)) {
   if (viaB) barrel += `export * from './${k}.jsx';\n`;
   fs.writeFileSync(
     `src/stories/${k}.stories.jsx`,
-    `import {App${k}} from '../components/${viaB ? "index.js" : k + ".jsx"}';\n${k == "Play" ? "import {expect} from 'storybook/test';" : ""}\nexport default {title:'${k}',component:App${k}};\n` +
+    `import {App${k}} from '../components/${viaB ? "index.js" : k + ".jsx"}';\n${k === "Play" ? "import {expect} from 'storybook/test';" : ""}\nexport default {title:'${k}',component:App${k}};\n` +
       [0, 1, 2, 3, 4]
         .map(
           (n) =>
-            `export const V${n}={args:{n:${n}}${k == "Play" ? `,play:async({canvas,userEvent})=>{await userEvent.type(canvas.getByLabelText('Name'),'Ada ${n}');await userEvent.click(canvas.getByRole('button'));await expect(await canvas.findByText('Hello Ada ${n}')).toBeInTheDocument()}` : ""}};`,
+            `export const V${n}={args:{n:${n}}${k === "Play" ? `,play:async({canvas,userEvent})=>{await userEvent.type(canvas.getByLabelText('Name'),'Ada ${n}');await userEvent.click(canvas.getByRole('button'));await expect(await canvas.findByText('Hello Ada ${n}')).toBeInTheDocument()}` : ""}};`,
         )
         .join("\n"),
   );

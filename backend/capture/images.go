@@ -1,0 +1,46 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/source"
+)
+
+const maxImageBytes = 256 << 20
+
+// importAll stores a folder of PNGs that another tool took.
+func (r *run) importAll(ctx context.Context) error {
+	queue, err := r.enqueue()
+	if err != nil {
+		return err
+	}
+	for batch := range queue {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		for _, subject := range batch {
+			if png, err := readImage(r.Source.Files, subject); err != nil {
+				r.saver.add(r.plan.unshot(subject, manifest.Failed, err.Error()).shot)
+			} else {
+				r.saver.save(r.plan.newShot(subject, r.plan.Viewports[0], ""), png, nil)
+			}
+			r.advance(1)
+		}
+	}
+	return nil
+}
+
+func readImage(files fs.FS, subject source.Subject) ([]byte, error) {
+	if info, err := fs.Stat(files, subject.File); err == nil && info.Size() > maxImageBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MB", subject.File, maxImageBytes>>20)
+	}
+	png, err := fs.ReadFile(files, subject.File)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", subject.File, errors.Unwrap(err))
+	}
+	return png, nil
+}

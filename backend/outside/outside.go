@@ -1,0 +1,126 @@
+// Package outside answers pages' requests to other origins, so that every page of a run, and for
+// frozen resources every run, gets the same bytes.
+package outside
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/onionskin/onionskin/backend/browser"
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/manifest"
+)
+
+// Replayer fetches each resource once. It is safe for concurrent use.
+type Replayer struct {
+	ctx     context.Context
+	repo    *catalog.Repo
+	policy  *policy
+	offline bool
+	timeout time.Duration
+	// spool holds the bodies, which need not fit in memory.
+	spool   string
+	entries sync.Map
+}
+
+// entry is an answer whose body is in a file.
+type entry struct {
+	answer browser.Answer
+	file   string
+}
+
+// New returns a replayer for one run, which ends with ctx. The caller closes it.
+func New(ctx context.Context, repo *catalog.Repo, settings config.Capture, build manifest.BuildInfo) (*Replayer, error) {
+	p, err := newPolicy(settings.Frozen, build)
+	if err != nil {
+		return nil, err
+	}
+	spool, err := os.MkdirTemp("", "onionskin-outside-")
+	if err != nil {
+		return nil, err
+	}
+	timeout := time.Duration(settings.Timeout * float64(time.Second))
+	return &Replayer{ctx: ctx, repo: repo, policy: p, offline: settings.Offline, timeout: timeout, spool: spool}, nil
+}
+
+// Close forgets what was fetched.
+func (r *Replayer) Close() { _ = os.RemoveAll(r.spool) }
+
+// Answer says what a request to another origin gets. An error is the store's or the disk's.
+func (r *Replayer) Answer(request *browser.Request) (browser.Answer, error) {
+	if !replayable(request) {
+		if r.offline {
+			return browser.Answer{Refusal: browser.Blocked}, nil
+		}
+		return browser.Answer{Header: request.Header}, nil
+	}
+	// Who asks can change the answer; nothing else is allowed to.
+	h := request.Header
+	key := [...]string{request.URL, h.Get("Origin"), h.Get("Authorization"), h.Get("Cookie")}
+	once, _ := r.entries.LoadOrStore(key, sync.OnceValues(func() (entry, error) { return r.load(request) }))
+	e, err := once.(func() (entry, error))()
+	if err == nil && e.file != "" {
+		e.answer.Body, err = os.ReadFile(e.file)
+	}
+	return e.answer, err
+}
+
+// replayable leaves out what changes a server's state, and what never ends.
+func replayable(request *browser.Request) bool {
+	return request.Method == http.MethodGet && request.Type != "EventSource" &&
+		!strings.Contains(request.Header.Get("Accept"), "text/event-stream")
+}
+
+func (r *Replayer) load(request *browser.Request) (entry, error) {
+	answer, err := r.obtain(request)
+	if err != nil || len(answer.Body) == 0 {
+		return entry{answer: answer}, err
+	}
+	file, err := os.CreateTemp(r.spool, "")
+	if err != nil {
+		return entry{}, err
+	}
+	_, err = file.Write(answer.Body)
+	answer.Body = nil
+	return entry{answer, file.Name()}, errors.Join(err, file.Close())
+}
+
+func (r *Replayer) obtain(request *browser.Request) (browser.Answer, error) {
+	covered := r.policy.covers(request)
+	if covered {
+		resource, err := r.repo.Frozen(r.ctx, request.URL)
+		if !errors.Is(err, fs.ErrNotExist) {
+			return thaw(resource, request, err)
+		}
+	}
+	if r.offline {
+		return browser.Answer{Refusal: browser.Blocked}, nil
+	}
+	answer := r.fetch(request)
+	if !covered || !r.policy.keeps(request, answer) {
+		return answer, nil
+	}
+	resource, err := r.repo.Freeze(r.ctx, request.URL, catalog.Resource{ContentType: answer.Header.Get("Content-Type"), Body: answer.Body})
+	return thaw(resource, request, err)
+}
+
+// thaw answers alike in the run that freezes a resource and in every later one.
+func thaw(resource catalog.Resource, request *browser.Request, err error) (browser.Answer, error) {
+	if err != nil {
+		return browser.Answer{}, fmt.Errorf("the frozen copy of %s: %w", catalog.ScrubURL(request.URL), err)
+	}
+	header := http.Header{"Content-Type": {resource.ContentType}, "Cache-Control": {"max-age=3600"}}
+	if origin := request.Header.Get("Origin"); origin != "" {
+		header.Set("Access-Control-Allow-Origin", origin)
+		header.Set("Access-Control-Allow-Credentials", "true")
+	}
+	return browser.Answer{Status: http.StatusOK, Header: header, Body: resource.Body}, nil
+}

@@ -1,0 +1,1 @@
+export default () => <h1 style={{ fontFamily: "Playfair Display" }}>Arrived</h1>;
