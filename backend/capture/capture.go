@@ -40,6 +40,7 @@ type run struct {
 	fleet  *fleet
 	saver  *saver
 	script scripts
+	sheets sheetTrust
 
 	mu          sync.Mutex
 	done, total int

@@ -13,8 +13,12 @@ import (
 	"github.com/onionskin/onionskin/backend/pixel"
 )
 
-// A worker that computes for longer than this is not waited for.
-const workerPatience = 10 * time.Second
+const (
+	// A worker that computes for longer than this is not waited for.
+	workerPatience = 10 * time.Second
+	// A screenshot adds this to its shot's deadline.
+	timePerPixel = 500 * time.Nanosecond
+)
 
 // message is what a job in the page sends when it pauses or ends. See inpage/host.ts.
 type message struct {
@@ -92,14 +96,17 @@ func (w *worker) answer(ctx context.Context, m message) (reply any, err error) {
 		}
 		return nil, cmp.Or(err, w.tab.LiftPointer(ctx))
 	case "frame":
+		w.extend(time.Second)
 		frame, err := w.tab.Screenshot(ctx, m.Clip)
 		w.recording.Add(frame, m.At)
 		return nil, err
 	case "screenshot":
 		scale := w.plan.Scale
-		if width, height := int(m.Clip.Width*scale), int(m.Clip.Height*scale); width*height > pixel.MaxPixels {
+		width, height := int(m.Clip.Width*scale), int(m.Clip.Height*scale)
+		if width*height > pixel.MaxPixels {
 			return nil, fmt.Errorf("the page is %dx%d, past the limit of %d pixels", width, height, pixel.MaxPixels)
 		}
+		w.extend(time.Duration(width*height) * timePerPixel)
 		if w.png, err = w.tab.Screenshot(ctx, m.Clip); err != nil {
 			return nil, err
 		}

@@ -118,5 +118,9 @@ func (w *worker) shootStory(ctx context.Context, t take, result *outcome) (reuse
 	if err := w.tab.Emulate(ctx, t.screen); err != nil {
 		return p.reused, err
 	}
-	return p.reused, w.job(ctx, "story", t.options, result)
+	options := struct {
+		takeOptions
+		Trusted []uint32 `json:"trusted"`
+	}{t.options, w.sheets.trusted()}
+	return p.reused, w.job(ctx, "story", options, result)
 }

@@ -26,7 +26,9 @@ type worker struct {
 	// preview is the Storybook page that the tab holds, if it holds one.
 	preview *preview
 
-	// What the present attempt has gathered.
+	// The present attempt's deadline, and what it has gathered.
+	deadline  *time.Timer
+	due       time.Time
 	png       []byte
 	recording *motion.Recording
 	notes     []manifest.Note
@@ -39,6 +41,8 @@ type outcome struct {
 	StopAt       int         `json:"stopAt"`
 	Contaminated bool        `json:"contaminated"`
 	PlayError    string      `json:"playError"`
+	Blamed       []uint32    `json:"blamed"`
+	Injected     []uint32    `json:"injected"`
 	CutOffAt     int         `json:"cutOffAt"`
 	Moving       []string    `json:"moving"`
 }
@@ -71,12 +75,14 @@ func (w *worker) shootBatch(ctx context.Context, batch []source.Subject) error {
 			return unloadable
 		}
 	}
+	notes := tidy(w.takeNotes())
 	for i, subject := range batch {
 		var takes []take
 		if unloadable == nil {
 			takes = w.plan.takes(subject, parameters[i])
 		} else {
 			takes = []take{w.plan.unshot(subject, manifest.Failed, unloadable.Error())}
+			takes[0].shot.Notes = notes
 		}
 		for _, t := range takes {
 			if err := w.shoot(ctx, t); err != nil {
@@ -140,7 +146,7 @@ func scaled(boxes []pixel.Box, scale float64) (out []pixel.Box) {
 // obtain attempts a take until it has an image, or a failure that is the subject's own.
 func (w *worker) obtain(ctx context.Context, t take) (result outcome, err error) {
 	for {
-		reused := false
+		reused, blamed := false, result.Blamed
 		err = w.persist(ctx, func(ctx context.Context) (err error) {
 			w.png, w.recording, w.notes, result = nil, &motion.Recording{}, nil, outcome{}
 			if w.Source.Kind == source.Site {
@@ -149,6 +155,7 @@ func (w *worker) obtain(ctx context.Context, t take) (result outcome, err error)
 			reused, err = w.shootStory(ctx, t, &result)
 			return err
 		})
+		w.sheets.confirm(blamed, result.Injected)
 		switch {
 		case err != nil:
 			return result, err
@@ -196,12 +203,15 @@ func (w *worker) try(ctx context.Context, alone bool, step func(context.Context)
 	if err := w.openTab(ctx); err != nil {
 		return fatal{err}
 	}
-	limited, cancel := context.WithTimeout(ctx, seconds(w.plan.Timeout))
+	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
+	w.due = time.Now().Add(seconds(w.plan.Timeout))
+	w.deadline = time.AfterFunc(time.Until(w.due), cancel)
+	defer w.deadline.Stop()
 	err := step(limited)
 	if err != nil && limited.Err() != nil {
 		reason := "the page hangs or never comes to rest"
-		if urls := w.tab.PendingURLs(); len(urls) > 0 {
+		if urls := w.pendingURLs(); len(urls) > 0 {
 			reason = "no answer came for " + strings.Join(urls[:min(3, len(urls))], ", ")
 		}
 		err = fmt.Errorf("%w after %v: %s", errTimeout, seconds(w.plan.Timeout), reason)
@@ -211,6 +221,20 @@ func (w *worker) try(ctx context.Context, alone bool, step func(context.Context)
 		w.closeTab()
 	}
 	return err
+}
+
+func (w *worker) pendingURLs() []string {
+	// An attempt that replaces its tab can end between the two.
+	if w.tab == nil {
+		return nil
+	}
+	return w.tab.PendingURLs()
+}
+
+// extend gives the present attempt more time, for work that grows with the page.
+func (w *worker) extend(by time.Duration) {
+	w.due = w.due.Add(by)
+	w.deadline.Reset(time.Until(w.due))
 }
 
 func (w *worker) openTab(ctx context.Context) (err error) {

@@ -1,13 +1,10 @@
 // Measures, from inside the browser, what decides how it draws text.
 
+import { digest } from "./digest";
+
 const FAMILIES = `serif, sans-serif, monospace, cursive, fantasy, system-ui, ui-monospace, emoji, math, Arial, Helvetica,
   Helvetica Neue, Times New Roman, Georgia, Courier New, Verdana, Segoe UI, Roboto, Inter, Noto Sans, Ubuntu, Menlo, Consolas`;
 const SCRIPTS = "Ж λ 漢 あ 한 ع א ก अ 😀 → ✓";
-
-/** FNV-1a. */
-function digest(words: Uint32Array): string {
-  return (words.reduce((hash, word) => Math.imul(hash ^ word, 0x01000193), 0x811c9dc5) >>> 0).toString(16).padStart(8, "0");
-}
 
 export async function environment(): Promise<Record<string, string>> {
   const families = FAMILIES.split(/,\s+/);
@@ -22,7 +19,7 @@ export async function environment(): Promise<Record<string, string>> {
   const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   return {
     platform: navigator.platform,
-    fonts: digest(new Uint32Array(data.buffer)),
+    fonts: digest(new Uint32Array(data.buffer)).toString(16),
     scale: String(devicePixelRatio),
     colorScheme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
     locale,

@@ -1,6 +1,7 @@
 // Stylesheets and custom elements cannot be taken back, since the libraries that added them would
 // not add them again. They stay, and a story that they could touch is shot in a new page.
 
+import { digest } from "./digest";
 import { type Realm, wrap } from "./native";
 import { queryAll, styleOf } from "./roots";
 
@@ -53,6 +54,25 @@ export function addedSheets(before: SheetSizes, after = sheetSizes()): CSSStyleS
 /** Whether a stylesheet of `before` has since been removed or edited. */
 export function sheetsAltered(before: SheetSizes, after = sheetSizes()): boolean {
   return [...before].some(([sheet, size]) => after.get(sheet) !== size);
+}
+
+const fingerprints = new WeakMap<CSSStyleSheet, number | undefined>();
+
+/** Identifies a stylesheet that touches only elements that ask for it, as an icon library's does. */
+export function scopedFingerprint(sheet: CSSStyleSheet): number | undefined {
+  if (!fingerprints.has(sheet)) {
+    const rules = rulesOf(sheet);
+    const text = rules?.every(isScoped) && rules.map((rule) => rule.cssText).join("");
+    fingerprints.set(sheet, text ? digest(new TextEncoder().encode(text)) : undefined);
+  }
+  return fingerprints.get(sheet);
+}
+
+function isScoped(rule: CSSRule): boolean {
+  if (rule instanceof CSSStyleRule) {
+    return rule.selectorText.split(",").every((selector) => /[.#[]/.test(selector)) || [...rule.style].every((name) => name.startsWith("--"));
+  }
+  return rule instanceof CSSGroupingRule ? [...rule.cssRules].every(isScoped) : !(rule instanceof CSSImportRule);
 }
 
 export const definitions = () => [...defined];

@@ -13,6 +13,7 @@ import { watchPending } from "./pending";
 import { installRandom } from "./random";
 import { watchResidue } from "./residue";
 import { watchDocument, watchRoots } from "./roots";
+import { hideShotsFromPage } from "./shoot";
 import { page, step, watchSite } from "./site";
 import { watchCanvases } from "./stillness";
 import { boot, leave, load, story, watchStorybook } from "./storybook";
@@ -80,6 +81,7 @@ export function install(settings: Settings): void {
     const api = createApi(settings);
     Object.defineProperty(realm, "onionskin", { value: api });
     setStillSvgStyle(settings.stillSvgStyle);
+    hideShotsFromPage();
     api.adopt(realm);
     (settings.storybook ? watchStorybook : watchSite)();
     return;

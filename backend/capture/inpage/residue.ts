@@ -3,7 +3,7 @@
 
 import { cancel, fire, newestTimerId, pendingTimers } from "./clock";
 import { paintsAnything } from "./extent";
-import { addedSheets, applies, definitions, sheetsAltered, sheetSizes, watchDefinitions } from "./leftovers";
+import { addedSheets, applies, definitions, scopedFingerprint, sheetsAltered, type SheetSizes, sheetSizes, watchDefinitions } from "./leftovers";
 import { type Realm, wrap, wrapAccessor } from "./native";
 import { forgetObservers } from "./observers";
 import { drain } from "./pending";
@@ -78,6 +78,9 @@ let beforeFile: Snapshot;
 let loaded: Snapshot;
 let otherFilesSheets: CSSStyleSheet[] = [];
 let suspects: CSSStyleSheet[] = [];
+let beforeStory: SheetSizes = new Map();
+/** Sheets that a story added as it rendered, as against those that came with a file. */
+const renderedSheets = new WeakSet<CSSStyleSheet>();
 /** Attributes that were put back. If a story does not set them again, they may have been set once for all. */
 const restored = new Set<string>();
 
@@ -92,13 +95,30 @@ export function markBeforeFile(): void {
 
 export function markLoaded(): void {
   loaded = snapshot();
+  beforeStory = loaded.sheets;
 }
 
-/** Whether the story on show might look different in a page of its own. */
-export function isContaminated(): boolean {
+const fingerprintsOf = (sheets: CSSStyleSheet[]) => sheets.flatMap((sheet) => scopedFingerprint(sheet) ?? []);
+
+/**
+ * Tells whether the story on show might look different in a page of its own.
+ *
+ * Some libraries add their stylesheet once, when first used, which would cost each of their stories
+ * a new page. Go learns to trust such a sheet: it is `blamed` here, and then `injected` by the same
+ * story in its new page.
+ */
+export function inspect(trusted: number[]) {
+  const sizes = sheetSizes();
+  const injected = fingerprintsOf(addedSheets(beforeStory, sizes));
+  const isTrusted = (sheet: CSSStyleSheet) => renderedSheets.has(sheet) && trusted.includes(scopedFingerprint(sheet) ?? -1);
+  const culprits = suspects.filter((sheet) => !isTrusted(sheet) && applies([sheet], []));
   const touched = differing(loaded.attributes, attributes());
-  if ([...restored].some((key) => !touched.includes(key))) return true;
-  return applies(suspects, beforeFile.definitions.slice(booted.definitions.length));
+  const contaminated =
+    culprits.length > 0 ||
+    [...restored].some((key) => !touched.includes(key)) ||
+    applies([], beforeFile.definitions.slice(booted.definitions.length));
+  const blamed = fingerprintsOf(culprits.filter((sheet) => renderedSheets.has(sheet))).filter((print) => !injected.includes(print));
+  return { contaminated, blamed, injected };
 }
 
 /** Runs the timers that a story left, since libraries wait for theirs. A loop cannot be ended. */
@@ -157,6 +177,9 @@ export async function cleanUp(leavingFile: boolean): Promise<boolean> {
     return false;
   }
   restore(base);
-  suspects = [...otherFilesSheets, ...addedSheets(loaded.sheets, present.sheets)];
+  const added = addedSheets(loaded.sheets, present.sheets);
+  for (const sheet of added) renderedSheets.add(sheet);
+  suspects = [...otherFilesSheets, ...added];
+  beforeStory = present.sheets;
   return true;
 }

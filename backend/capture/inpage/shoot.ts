@@ -35,6 +35,9 @@ export interface Outcome {
   contaminated?: boolean;
   /** Nothing was shot: the play function failed with this message. */
   playError?: string;
+  /** Fingerprints of stylesheets. See residue.ts. */
+  blamed?: number[];
+  injected?: number[];
   /** A recording ran out of time at this moment, with these elements still moving. */
   cutOffAt?: number;
   moving?: string[];
@@ -117,6 +120,15 @@ function chooseClip(frame: ShotOptions["frame"]): Clip {
   return clip ?? viewport;
 }
 
+let shooting = false;
+
+/** The browser announces a resize for a shot past the viewport, though nothing has changed its size. */
+export function hideShotsFromPage(): void {
+  for (const target of [window, visualViewport]) {
+    target?.addEventListener("resize", (event) => shooting && event.stopImmediatePropagation(), true);
+  }
+}
+
 /** Takes the screenshot, and takes it again for as long as taking it changes the page. */
 export async function takeShot(options: ShotOptions): Promise<Outcome> {
   for (let retakes = 0; ; retakes++) {
@@ -125,7 +137,9 @@ export async function takeShot(options: ShotOptions): Promise<Outcome> {
     const masks = findMasks(options.mask ?? [], options.maskFrames);
     const undo = [hideCaret(), paintMasks(masks)];
     const before = changes();
+    shooting = true;
     const { moved } = await ask<{ moved: boolean }>({ ask: "screenshot", clip });
+    shooting = false;
     await drain();
     still();
     const stable = !moved && !isBusy() && changes() === before;

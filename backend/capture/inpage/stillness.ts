@@ -101,8 +101,12 @@ onEvent(["contentvisibilityautostatechange"], ({ target }) => {
 
 /** Hides the caret without touching the DOM. The result shows it again. */
 export function hideCaret(): () => void {
-  const hidden = focused()?.animate({ caretColor: ["transparent", "transparent"] }, { fill: "both" });
-  return () => hidden?.cancel();
+  const field = focused();
+  if (!field?.matches("input, textarea, :read-write")) return () => {};
+  const hidden = field.animate({ caretColor: ["transparent", "transparent"] }, { fill: "both" });
+  // What inherits the colour may start a transition.
+  still();
+  return () => hidden.cancel();
 }
 
 export function watchCanvases(realm: Realm): void {

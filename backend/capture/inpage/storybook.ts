@@ -9,7 +9,7 @@ import { wantFrame } from "./observers";
 import { type Channel, type Entry, onChannel, preview, store, userGlobals, type Values } from "./preview";
 import { reseed } from "./random";
 import { record } from "./record";
-import { cleanUp, isContaminated, markBeforeFile, markBooted, markLoaded } from "./residue";
+import { cleanUp, inspect, markBeforeFile, markBooted, markLoaded } from "./residue";
 import { pass, quiet, runPaced, runUntil } from "./settle";
 import { comeToRest, HORIZON_MS, type Outcome, preloadFonts, type ShotOptions, takeShot } from "./shoot";
 import { waitFor } from "./steps";
@@ -25,6 +25,7 @@ export interface StoryOptions extends ShotOptions {
   flaky: boolean;
   /** Run the story and shoot nothing. */
   test: boolean;
+  trusted: number[] | null;
 }
 
 const [LOAD_SEED, RENDER_SEED] = [2, 3];
@@ -190,8 +191,9 @@ export async function story(options: StoryOptions): Promise<Outcome> {
   if (options.waitFor) await waitFor(options.waitFor);
   const stopAt = await comeToRest(options);
   if (render.error && !playError) throw new Error(render.error);
-  if (isContaminated()) return { contaminated: true };
-  return stopAt ? { stopAt } : takeShot(options);
+  const findings = inspect(options.trusted ?? []);
+  if (findings.contaminated) return findings;
+  return { ...findings, ...(stopAt ? { stopAt } : await takeShot(options)) };
 }
 
 /** Unmounts the story, and reports whether the page is fit for another. */
