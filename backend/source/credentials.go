@@ -26,7 +26,11 @@ func (s *Source) setCredentials() error {
 		})
 	}
 	for name, value := range s.options.Cookies {
-		s.Cookies[name] = expand(value)
+		value = strings.TrimSpace(expand(value))
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || strings.Contains(value, ";") {
+			errs = append(errs, fmt.Errorf("the cookie %q has a character that HTTP does not allow: give each cookie by itself", name))
+		}
+		s.Cookies[name] = value
 	}
 	for name, value := range s.options.Headers {
 		value = strings.TrimSpace(expand(value))
@@ -72,8 +76,13 @@ func (s *Source) RoundTrip(request *http.Request) (*http.Response, error) {
 		for name, values := range s.Header {
 			request.Header[name] = values
 		}
+		// AddCookie would drop the quotes from a value, which a browser sends as it is.
+		var pairs []string
 		for name, value := range s.Cookies {
-			request.AddCookie(&http.Cookie{Name: name, Value: value})
+			pairs = append(pairs, name+"="+value)
+		}
+		if len(pairs) > 0 {
+			request.Header.Set("Cookie", strings.Join(pairs, "; "))
 		}
 	}
 	return http.DefaultTransport.RoundTrip(request)

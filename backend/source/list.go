@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"cmp"
 	"compress/gzip"
 	"context"
@@ -14,12 +15,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const maxPages = 50_000
+const (
+	maxPages  = 50_000
+	gzipMagic = "\x1f\x8b"
+)
 
 // listed is a page that a list or a sitemap names.
 type listed struct {
@@ -27,8 +32,11 @@ type listed struct {
 	translation bool
 }
 
-func readDocument(r io.Reader, name string) (data []byte, err error) {
-	if path.Ext(name) == ".gz" {
+// readDocument unpacks by content, not by name: a server may send sitemap.xml.gz packed or not.
+func readDocument(r io.Reader) (data []byte, err error) {
+	buffered := bufio.NewReader(r)
+	r = buffered
+	if head, _ := buffered.Peek(len(gzipMagic)); string(head) == gzipMagic {
 		if r, err = gzip.NewReader(r); err != nil {
 			return nil, err
 		}
@@ -40,12 +48,15 @@ func (s *Source) readListFile(ctx context.Context, name string) error {
 	if extension := strings.ToLower(path.Ext(name)); slices.Contains([]string{".html", ".htm", ".png", ".json"}, extension) {
 		return errors.New("give the folder that holds it; --only picks from there")
 	}
+	if !s.may(Site) {
+		return errors.New("a file can only list the pages of a site")
+	}
 	file, err := os.Open(name)
 	if err != nil {
 		return errors.Unwrap(err)
 	}
 	defer file.Close()
-	text, err := readDocument(file, name)
+	text, err := readDocument(file)
 	if err != nil {
 		return err
 	}
@@ -76,8 +87,13 @@ func parseList(text string, base *url.URL) (pages []listed, err error) {
 		if base != nil && line[0] == '/' {
 			line = OriginOf(base) + line
 		}
-		if base, err = parseAddress(line); err != nil {
+		switch base, err = parseAddress(line); {
+		case !utf8.ValidString(line):
+			return nil, fmt.Errorf("line %d is not UTF-8 text", number+1)
+		case err != nil:
 			return nil, fmt.Errorf("line %d: %w", number+1, err)
+		case len(strings.Fields(line)) > 1:
+			return nil, fmt.Errorf("line %d has more than a URL: write a space as %%20, and start a comment with #", number+1)
 		}
 		pages = append(pages, listed{address: base})
 	}
@@ -99,6 +115,7 @@ func (s *Source) setPages(pages []listed) error {
 	for _, page := range pages {
 		address := *page.address
 		address.User, address.Path = nil, cmp.Or(address.Path, "/")
+		_, address.Host, _ = strings.Cut(OriginOf(&address), "://")
 		if seen[address.String()] {
 			continue
 		}
@@ -129,5 +146,6 @@ func (s *Source) pageID(address *url.URL) string {
 	if route, _, _ := strings.Cut(address.Fragment, "="); route != "" {
 		id += "#" + route
 	}
-	return id
+	// JSON would replace such bytes later, when ids that became equal could not be told apart.
+	return strings.ToValidUTF8(id, "\uFFFD")
 }

@@ -28,6 +28,9 @@ func attributes(markup []byte, wanted map[string]string) iter.Seq[string] {
 // findBasePath reads from a page's scripts and stylesheets where the folder was built to be
 // served: "/app/" if it asks for /app/main.js, and the folder has only main.js.
 func (s *Source) findBasePath(page []byte) string {
+	if s.options.BasePath != "" {
+		return strings.TrimSuffix(path.Join("/", s.options.BasePath), "/") + "/"
+	}
 	for reference := range attributes(page, map[string]string{"script": "src", "link": "href"}) {
 		address, err := url.Parse(reference)
 		if err != nil || address.Host != "" || !strings.HasPrefix(address.Path, "/") {

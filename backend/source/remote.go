@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,10 +49,13 @@ func (s *Source) detect(ctx context.Context, address *url.URL) error {
 	if err == nil && s.may(Site) && (isSitemap(body) || path.Ext(address.Path) == ".txt") {
 		return s.readList(ctx, body, address)
 	}
+	if err == nil && path.Ext(strings.TrimSuffix(address.Path, ".gz")) == ".xml" {
+		return errNoSitemap
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	folder := &url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
+	folder := &url.URL{Scheme: address.Scheme, Host: address.Host, Path: cmp.Or(address.Path, "/")}
 	folder.Path = strings.TrimSuffix(strings.TrimSuffix(folder.Path, "index.html"), previewFile)
 	if preview, _ := s.fetch(ctx, folder.JoinPath(previewFile)); s.may(Storybook) && isPreview(preview) {
 		s.Kind, s.Preview, s.LiveURL = Storybook, folder.JoinPath(previewFile).String(), folder.JoinPath("/").String()
@@ -89,7 +93,7 @@ func (s *Source) fetch(ctx context.Context, address *url.URL) ([]byte, error) {
 	case status >= http.StatusBadRequest:
 		return nil, fmt.Errorf("the server answers with HTTP %d", status)
 	}
-	return readDocument(response.Body, address.Path)
+	return readDocument(response.Body)
 }
 
 type notFound struct{}

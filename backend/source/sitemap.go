@@ -6,15 +6,20 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
 
 // The protocol allows one level of index. Generators nest a little deeper.
 const maxSitemapDepth = 3
+
+// A host may answer for a missing sitemap with its home page, or with a login page.
+var errNoSitemap = errors.New("the server's answer is not a sitemap")
 
 type sitemap struct {
 	Pages    []sitemapEntry `xml:"url"`
@@ -40,7 +45,13 @@ func (s *Source) readSitemap(ctx context.Context, text []byte, from *url.URL, de
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(text)))
 	// Generators often leave the ampersands of a query bare.
 	decoder.Strict = false
-	decoder.CharsetReader = charset.NewReaderLabel
+	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
+		// A file with a byte order mark is decoded already, whatever it declares.
+		if utf8.Valid(text) {
+			return r, nil
+		}
+		return charset.NewReaderLabel(label, r)
+	}
 	var parsed sitemap
 	if err := decoder.Decode(&parsed); err != nil {
 		return nil, fmt.Errorf("the sitemap is not valid: %w", err)
@@ -77,17 +88,30 @@ func (s *Source) readNestedSitemap(ctx context.Context, address *url.URL, depth 
 	if err != nil {
 		return nil, err
 	}
+	if !isSitemap(text) {
+		return nil, errNoSitemap
+	}
 	return s.readSitemap(ctx, text, address, depth)
 }
 
 // rehome moves a sitemap's URLs to the origin that served it. A preview deployment's sitemap names
-// the production host, and shooting that would find no change in any pull request.
+// the production host, and shooting that would find no change in any pull request. Of several
+// origins, the commonest is taken for production.
 func rehome(addresses []*url.URL, from *url.URL) {
-	if from == nil || slices.ContainsFunc(addresses, func(a *url.URL) bool { return OriginOf(a) != OriginOf(addresses[0]) }) {
+	counts, production := map[string]int{}, ""
+	for _, address := range addresses {
+		origin := OriginOf(address)
+		if counts[origin]++; counts[origin] > counts[production] {
+			production = origin
+		}
+	}
+	if from == nil || counts[OriginOf(from)] > 0 {
 		return
 	}
 	for _, address := range addresses {
-		address.Scheme, address.Host = from.Scheme, from.Host
+		if OriginOf(address) == production {
+			address.Scheme, address.Host = from.Scheme, from.Host
+		}
 	}
 }
 

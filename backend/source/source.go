@@ -33,6 +33,8 @@ type Options struct {
 	Headers, Cookies map[string]string
 	// Locale tells which of a site's languages is the main one.
 	Locale string
+	// BasePath overrides the detection of the path under which a folder is served.
+	BasePath string
 }
 
 // Source is something to capture.
