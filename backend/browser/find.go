@@ -41,7 +41,10 @@ func candidates(goos string, getenv func(string) string) []string {
 	var roots, places []string
 	switch goos {
 	case "darwin":
-		roots = []string{"/Applications", filepath.Join(getenv("HOME"), "Applications")}
+		roots = []string{"/Applications"}
+		if home := getenv("HOME"); home != "" {
+			roots = append(roots, filepath.Join(home, "Applications"))
+		}
 		for _, app := range []string{"Chromium", "Google Chrome", "Microsoft Edge"} {
 			places = append(places, app+".app/Contents/MacOS/"+app)
 		}

@@ -52,11 +52,14 @@ func (r Release) name() string { return "chrome-headless-shell-" + r.Platform }
 // program is where the release's program lies once it is installed.
 func (r Release) program() (string, error) {
 	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no cache folder for the browser: %w", err)
+	}
 	name := "chrome-headless-shell"
 	if strings.HasPrefix(r.Platform, "win") {
 		name += ".exe"
 	}
-	return filepath.Join(cache, "onionskin", "browser", r.Version, r.name(), name), err
+	return filepath.Join(cache, "onionskin", "browser", r.Version, r.name(), name), nil
 }
 
 // Install downloads the release into the user's cache, unless it is there, and returns its program.

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -19,15 +18,24 @@ const (
 	headerStart   = signatureSize + 8
 	headerSize    = 13
 	heightOffset  = 4
+	formatOffset  = 8
+	averageFilter = 3
 )
 
-// withoutRowAbove gives, for each PNG filter, the one that does the same with zeros above.
-var withoutRowAbove = map[byte]byte{0: 0, 1: 1, 2: 0, 4: 1}
+// withoutRowAbove gives, for each PNG filter, the one that does the same with zeros above. The
+// average filter has none, so its row is decoded.
+var withoutRowAbove = map[byte]byte{0: 0, 1: 1, 2: 0, averageFilter: 0, 4: 1}
+
+// pixelSizes gives the bytes in a pixel for the last five of a header: 8-bit RGB or RGBA, not interlaced.
+var pixelSizes = map[[5]byte]int{{8, 2}: 3, {8, 6}: 4}
 
 var errStrips = errors.New("the browser's screenshots of one page do not fit together")
 
 // stitch stacks the browser's PNGs into one. Rows are copied as they are, without being decoded.
 func stitch(strips [][]byte) ([]byte, error) {
+	if len(strips) == 0 {
+		return nil, errStrips
+	}
 	var header []byte
 	var height uint32
 	var data bytes.Buffer
@@ -56,6 +64,11 @@ func stitch(strips [][]byte) ([]byte, error) {
 }
 
 func copyRows(to io.Writer, png []byte) error {
+	header := png[headerStart:]
+	pixelSize, ok := pixelSizes[[5]byte(header[formatOffset:])]
+	if !ok {
+		return errStrips
+	}
 	var parts []io.Reader
 	for rest := png[signatureSize:]; len(rest) >= chunkOverhead; {
 		size := int(binary.BigEndian.Uint32(rest))
@@ -71,14 +84,23 @@ func copyRows(to io.Writer, png []byte) error {
 	if err != nil {
 		return err
 	}
-	rows := bufio.NewReader(inflate)
-	filter, err := rows.ReadByte()
-	filter, ok := withoutRowAbove[filter]
-	if err != nil || !ok {
+	first, err := io.ReadAll(io.LimitReader(inflate, 1+int64(pixelSize)*int64(binary.BigEndian.Uint32(header))))
+	if err != nil || len(first) == 0 {
 		return errStrips
 	}
-	_, err = io.Copy(to, io.MultiReader(bytes.NewReader([]byte{filter}), rows))
+	detach(first, pixelSize)
+	_, err = io.Copy(to, io.MultiReader(bytes.NewReader(first), inflate))
 	return err
+}
+
+// detach rewrites a strip's first row, filter byte first, so that it does not refer to the row above.
+func detach(row []byte, pixelSize int) {
+	if row[0] == averageFilter {
+		for i := 1 + pixelSize; i < len(row); i++ {
+			row[i] += row[i-pixelSize] / 2
+		}
+	}
+	row[0] = withoutRowAbove[row[0]]
 }
 
 func appendChunk(png []byte, kind string, data []byte) []byte {

@@ -62,12 +62,13 @@ func (r *Recording) GIF() ([]byte, error) {
 			current = image.NewRGBA(previous.Rect)
 		}
 		draw.Draw(current, current.Rect, decoded, image.Point{}, draw.Src)
-		shownMs := finalPauseMs
+		untilMs := f.atMs + finalPauseMs
 		if i+1 < len(r.frames) {
-			shownMs = r.frames[i+1].atMs - f.atMs
+			untilMs = r.frames[i+1].atMs
 		}
 		out.Image = append(out.Image, quantize(current, changedArea(previous, current)))
-		out.Delay = append(out.Delay, shownMs/gifTickMs)
+		// Rounding the moments, and not the gaps, keeps the error from adding up.
+		out.Delay = append(out.Delay, untilMs/gifTickMs-f.atMs/gifTickMs)
 		previous = current
 	}
 	var encoded bytes.Buffer
