@@ -20,8 +20,8 @@ const (
 )
 
 var patterns = sync.OnceValue(func() (p struct{ queryValue, userInfo, colour *regexp.Regexp }) {
-	p.queryValue = regexp.MustCompile(`([?&][^\s=&#]+=)[^\s&#"']+`)
-	p.userInfo = regexp.MustCompile(`(://)[^\s/@]+@`)
+	p.queryValue = regexp.MustCompile(`([?&#][^\s=&#]*=)[^\s&#"']+`)
+	p.userInfo = regexp.MustCompile(`(://)[^\s/?#]+@`)
 	p.colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 	return p
 })

@@ -52,8 +52,12 @@ func (p *plan) wishes(subject source.Subject, parameters gjson.Result) (*wishes,
 	if err := w.readChromatic(parameters.Get("chromatic")); err != nil {
 		return nil, fmt.Errorf("parameters.chromatic: %w", err)
 	}
-	if err := w.readLostPixel(firstSet(parameters.Get("visualRegression"), parameters.Get("lostpixel"))); err != nil {
-		return nil, fmt.Errorf("parameters.visualRegression: %w", err)
+	name := "visualRegression"
+	if parameters.Get(name).Type == gjson.Null {
+		name = "lostpixel"
+	}
+	if err := w.readLostPixel(parameters.Get(name)); err != nil {
+		return nil, fmt.Errorf("parameters.%s: %w", name, err)
 	}
 	if err := w.readOwn(parameters.Get("onionskin")); err != nil {
 		return nil, fmt.Errorf("parameters.onionskin: %w", err)
@@ -87,10 +91,10 @@ func selectors(value gjson.Result) (list []string) {
 func (w *wishes) readChromatic(c gjson.Result) error {
 	w.skip = c.Get("disableSnapshot").Bool() || c.Get("disable").Bool()
 	w.treat(config.Treatment{Delay: int(c.Get("delay").Int()), Mask: selectors(c.Get("ignoreSelectors"))})
-	if threshold := c.Get("diffThreshold"); threshold.Exists() {
+	if threshold := c.Get("diffThreshold"); threshold.Type != gjson.Null {
 		w.rules.Threshold, w.rules.Tolerance = threshold.Float(), nil
 	}
-	if include := c.Get("diffIncludeAntiAliasing"); include.Exists() {
+	if include := c.Get("diffIncludeAntiAliasing"); include.IsBool() {
 		w.rules.IncludeAntiAliasing = include.Bool()
 	}
 	w.options.FirstFrame = c.Get("pauseAnimationAtEnd").Type == gjson.False
@@ -105,7 +109,7 @@ func (w *wishes) readLostPixel(l gjson.Result) error {
 	w.skip = w.skip || l.Get("disable").Bool()
 	w.treat(config.Treatment{Delay: int(l.Get("waitBeforeScreenshot").Int()), Mask: selectors(l.Get("mask"))})
 	// There, a threshold is an amount of change and not a colour distance.
-	if threshold := l.Get("threshold"); threshold.Exists() {
+	if threshold := l.Get("threshold"); threshold.Type != gjson.Null {
 		w.rules.MaxChanged = threshold.Float()
 	}
 	return w.addViewports(l.Get("breakpoints"))
@@ -119,6 +123,10 @@ func (w *wishes) readOwn(own gjson.Result) error {
 	w.rules.Ignore = slices.Clone(w.rules.Ignore)
 	if w.rules.Tolerance != nil {
 		w.rules.Tolerance = new(*w.rules.Tolerance)
+	}
+	// A tolerance replaces the threshold, so the run's would silence the story's.
+	if firstSet(own.Get("threshold"), own.Get("thresholds.threshold")).Exists() {
+		w.rules.Tolerance = nil
 	}
 	crop := w.options.Frame == "crop"
 	fields := map[string]any{
@@ -146,7 +154,7 @@ func (w *wishes) readOwn(own gjson.Result) error {
 			return err
 		}
 	}
-	if own.Get("crop").Exists() {
+	if own.Get("crop").IsBool() {
 		w.options.Frame = map[bool]string{true: "crop", false: "page"}[crop]
 	}
 	return nil

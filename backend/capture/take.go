@@ -88,7 +88,7 @@ func (p *plan) takes(subject source.Subject, parameters string) (takes []take) {
 	for _, mode := range slices.Sorted(maps.Keys(w.modes)) {
 		globals := w.modes[mode]
 		viewports := slices.Concat(p.Viewports, w.viewports)
-		if wanted, ok := globals["viewport"]; ok {
+		if wanted, ok := globals["viewport"]; ok && wanted != nil && wanted != "responsive" && wanted != "reset" {
 			text, _ := json.Marshal(wanted)
 			own, ok := w.resolveViewport(gjson.ParseBytes(text))
 			if !ok {
@@ -97,7 +97,10 @@ func (p *plan) takes(subject source.Subject, parameters string) (takes []take) {
 			viewports = []config.Viewport{own}
 		}
 		media := w.media
-		media.ColorScheme, _ = globals["colorScheme"].(string)
+		// A project's own global of this name can have other values, such as "auto".
+		if scheme, _ := globals["colorScheme"].(string); scheme == "light" || scheme == "dark" {
+			media.ColorScheme = scheme
+		}
 		for i, viewport := range viewports {
 			if slices.Index(viewports, viewport) < i {
 				continue

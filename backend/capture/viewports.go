@@ -2,8 +2,10 @@ package capture
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -17,6 +19,11 @@ var builtInViewports = map[string]config.Viewport{
 	"tablet":  {Width: 834, Height: 1112},
 	"desktop": {Width: 1280, Height: 1024},
 }
+
+// sizePattern is strict, so that a name such as "2xl" is not taken for a width.
+var sizePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([\d.]+(?:px|r?em)?)(?: *[xX×-] *([\d.]+(?:px|r?em|%|pct|vh)?))?$`)
+})
 
 // readStorybookViewport adds the viewport in which Storybook's manager would show the story. Like
 // the manager, it passes over a name that it does not know, such as "responsive".
@@ -58,17 +65,23 @@ func (w *wishes) resolveViewport(wanted gjson.Result) (config.Viewport, bool) {
 		return viewport, ok
 	}
 	if wanted.IsObject() {
-		return sized(wanted.Get("width").String(), wanted.Get("height").String())
+		width, height := wanted.Get("width").String(), wanted.Get("height").String()
+		if width == "" && height != "" {
+			width = strconv.Itoa(config.DefaultViewport.Width)
+		}
+		return sized(width, height)
 	}
 	name := wanted.String()
 	if styles := w.named.Map()[name].Get("styles"); styles.IsObject() {
-		return w.resolveViewport(styles)
+		return sized(styles.Get("width").String(), styles.Get("height").String())
 	}
 	if viewport, ok := builtInViewports[name]; ok {
 		return viewport, true
 	}
-	width, height, _ := strings.Cut(strings.Replace(strings.ReplaceAll(name, "px", ""), "x", "-", 1), "-")
-	return sized(width, height)
+	if size := sizePattern().FindStringSubmatch(name); size != nil {
+		return sized(size[1], size[2])
+	}
+	return config.Viewport{}, false
 }
 
 // sized reads CSS lengths. A height that is none, or is relative, is the default viewport's.
