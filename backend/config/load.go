@@ -11,6 +11,8 @@ import (
 	"reflect"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // FileName is what the file is called in each of the folders searched.
@@ -36,8 +38,11 @@ func (c *Config) Load(path string) (warnings []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	// The newline ends a comment on the last line.
-	text = append(bytes.TrimPrefix(text, []byte("\uFEFF")), '\n')
+	text = append(text, '\n')
 	tree, err := hujson.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
@@ -45,36 +50,22 @@ func (c *Config) Load(path string) (warnings []string, err error) {
 	place := func(offset int) string {
 		return fmt.Sprintf("%s:%d", path, 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")))
 	}
-	for _, option := range unknownOptions(&tree, reflect.TypeFor[Config]()) {
-		warnings = append(warnings, place(option.offset)+": "+option.advice)
-	}
 	// Standardize blanks out comments and keeps every offset.
 	standard := tree.Clone()
 	standard.Standardize()
-	err = json.Unmarshal(standard.Pack(), c)
-	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
-		return warnings, fmt.Errorf("%s: %s must be %s, not %s",
-			place(int(mismatch.Offset)), optionName(mismatch.Field), describe(mismatch.Type), mismatch.Value)
+	var errs []error
+	for _, f := range inspect(&standard, reflect.TypeFor[Config](), "") {
+		if f.harmless {
+			warnings = append(warnings, place(f.offset)+": "+f.text)
+		} else {
+			errs = append(errs, errors.New(place(f.offset)+": "+f.text))
+		}
 	}
-	if err != nil {
+	if len(errs) > 0 {
+		return warnings, errors.Join(errs...)
+	}
+	if err := json.Unmarshal(standard.Pack(), c); err != nil {
 		return warnings, fmt.Errorf("%s: %w", path, err)
 	}
 	return warnings, nil
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Bool:
-		return "true or false"
-	case reflect.String:
-		return "a string"
-	case reflect.Int:
-		return "a whole number"
-	case reflect.Float64:
-		return "a number"
-	case reflect.Slice:
-		return "a list"
-	default:
-		return "an object"
-	}
 }

@@ -9,7 +9,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-const maxWorkers = 64
+const (
+	maxWorkers = 64
+	// maxTimeout is a day, in seconds.
+	maxTimeout = 86400
+)
 
 // Validate names every setting that has an impossible value.
 func (c *Capture) Validate() error {
@@ -21,7 +25,9 @@ func (c *Capture) Validate() error {
 	}
 	require(len(c.Viewports) > 0, "viewports must list at least one")
 	require(c.Workers >= 0 && c.Workers <= maxWorkers, "workers must be from 1 to %d, not %d", maxWorkers, c.Workers)
-	require(c.Timeout > 0 && c.PlayTimeout > 0, "timeout and playTimeout must be more than 0 seconds")
+	require(min(c.Timeout, c.PlayTimeout) > 0 && max(c.Timeout, c.PlayTimeout) <= maxTimeout,
+		"timeout and playTimeout must be more than 0 seconds, and at most %d", maxTimeout)
+	require(c.Delay >= 0, "delay cannot be negative")
 	require(c.Scale >= 0.25 && c.Scale <= 4, "scale must be from 0.25 to 4, not %v", c.Scale)
 	require(c.ColorScheme == "light" || c.ColorScheme == "dark", `colorScheme must be "light" or "dark", not %q`, c.ColorScheme)
 	_, err := c.Present()
@@ -33,6 +39,7 @@ func (c *Capture) Validate() error {
 	steps := slices.Clone(c.Steps)
 	for _, page := range c.Site.Pages {
 		require(page.Match != "", `each of site.pages needs a "match"`)
+		require(page.Delay >= 0, "the delay of %q cannot be negative", page.Match)
 		globs, steps = append(globs, page.Match), append(steps, page.Steps...)
 	}
 	for _, glob := range globs {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -31,8 +32,13 @@ func ParseViewport(text string) (Viewport, error) {
 
 func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.Width, v.Height) }
 
-// UnmarshalJSON takes a string or, for a width alone, a number.
+// UnmarshalJSON takes a string, {"width", "height"} or, for a width alone, a number.
 func (v *Viewport) UnmarshalJSON(data []byte) (err error) {
-	*v, err = ParseViewport(strings.Trim(string(data), `"`))
+	text := string(data)
+	size := struct{ Width, Height int }{Height: DefaultViewport.Height}
+	if json.Unmarshal(data, &text) != nil && json.Unmarshal(data, &size) == nil {
+		text = Viewport(size).String()
+	}
+	*v, err = ParseViewport(text)
 	return err
 }
