@@ -1,11 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -25,10 +25,7 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 		}
 	}
 	notes := slices.SortedFunc(maps.Keys(noted), func(a, b manifest.Note) int {
-		if more := len(noted[b]) - len(noted[a]); more != 0 {
-			return more
-		}
-		return strings.Compare(a.Text, b.Text)
+		return cmp.Or(len(noted[b])-len(noted[a]), cmp.Compare(a.Text, b.Text), cmp.Compare(a.Kind, b.Kind))
 	})
 	for _, note := range notes[:min(len(notes), capturedListed)] {
 		where := Text(noted[note][0])

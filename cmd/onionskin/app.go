@@ -106,5 +106,5 @@ func printJSON(value any) error {
 }
 
 func warn(format string, args ...any) {
-	fmt.Fprintf(os.Stderr, "warning: "+format+"\n", args...)
+	fmt.Fprintln(os.Stderr, "warning:", printable(fmt.Sprintf(format, args...)))
 }

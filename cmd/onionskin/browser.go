@@ -38,7 +38,12 @@ func newBrowser(a *app) *cobra.Command {
 		},
 	}
 	install.Flags().StringVar(&mirror, "mirror", browser.DefaultMirror, "`URL` of a copy of Chrome for Testing's downloads")
-	cmd := &cobra.Command{Use: "browser", Short: "Set up the browser", Example: install.Example}
+	cmd := &cobra.Command{
+		Use: "browser", Short: "Set up the browser", Example: install.Example,
+		// Without these, a misspelt subcommand would print the help and succeed.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
 	cmd.AddCommand(install)
 	return cmd
 }

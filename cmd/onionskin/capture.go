@@ -97,6 +97,12 @@ func (f *captureFlags) settings(c config.Capture) (config.Capture, error) {
 		}
 		c.Viewports = append(c.Viewports, viewport)
 	}
+	// A header's name has no case, so a flag replaces the file's in any spelling.
+	c.Site.Headers = maps.Clone(c.Site.Headers)
+	for _, header := range f.headers {
+		name, _, _ := strings.Cut(header, ":")
+		maps.DeleteFunc(c.Site.Headers, func(set, _ string) bool { return strings.EqualFold(set, strings.TrimSpace(name)) })
+	}
 	var headerErr, cookieErr error
 	c.Site.Headers, headerErr = withPairs(c.Site.Headers, f.headers, ":", `--header needs "Name: value"`)
 	c.Site.Cookies, cookieErr = withPairs(c.Site.Cookies, f.cookies, "=", "--cookie needs name=value")
@@ -121,8 +127,12 @@ func (a *app) capture(ctx context.Context, location string, flags *captureFlags)
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := settings.Validate(); err != nil {
+		return nil, nil, err
+	}
 	src, err := source.Open(ctx, location, source.Options{
 		Kind: source.Kind(flags.kind), Headers: settings.Site.Headers, Cookies: settings.Site.Cookies, Locale: settings.Locale,
+		BasePath: settings.Site.BasePath,
 	})
 	if err != nil {
 		return nil, nil, err

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/onionskin/onionskin/backend/report"
 )
 
 // exitCode ends a command that has already said what it found.
@@ -39,9 +42,18 @@ func main() {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "onionskin: interrupted")
 	default:
-		fmt.Fprintln(os.Stderr, "onionskin:", err)
+		fmt.Fprintln(os.Stderr, "onionskin:", printable(err.Error()))
 	}
 	os.Exit(int(code))
+}
+
+// printable keeps a message's lines, and lets nothing that it quotes drive the terminal.
+func printable(message string) string {
+	lines := strings.Split(message, "\n")
+	for i, line := range lines {
+		lines[i] = report.Text(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func newRoot() *cobra.Command {
