@@ -24,11 +24,11 @@ var assetFolder = regexp.MustCompile(manifest.ViewerFolder + `/[0-9a-f]{12}`)
 // last, so a reader meets the old viewer or the new one, whole. The version that it replaces stays
 // for pages that are still loading; older ones are removed.
 func Publish(ctx context.Context, c *catalog.Catalog) (index.Report, error) {
-	previous, err := publishedFolder(ctx, c.Store())
-	if err != nil {
+	if err := c.Require(ctx); err != nil {
 		return index.Report{}, err
 	}
-	if err := c.Create(ctx); err != nil {
+	previous, err := publishedFolder(ctx, c.Store())
+	if err != nil {
 		return index.Report{}, err
 	}
 	report, err := c.Reindex(ctx, index.Options{WindowDays: storedWindow(ctx, c.Store())})

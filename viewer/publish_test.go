@@ -37,7 +37,11 @@ func (r *recorder) Put(ctx context.Context, key string, data []byte, options sto
 
 func recorded(t *testing.T) (*catalog.Catalog, *recorder) {
 	t.Helper()
-	r := &recorder{Store: openFolder(t, t.TempDir()).Store(), options: map[string]store.PutOptions{}}
+	c := openFolder(t, t.TempDir())
+	if err := c.Create(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	r := &recorder{Store: c.Store(), options: map[string]store.PutOptions{}}
 	return must(catalog.New(t.Context(), r))(t), r
 }
 

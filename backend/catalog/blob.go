@@ -8,10 +8,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/store"
 )
+
+// maxBlob is more than the largest image takes with no compression.
+const maxBlob = 5 * pixel.MaxPixels
+
+// ErrDamaged means that a blob's content does not have the hash in its name.
+var ErrDamaged = errors.New("the content is not the one that was stored: its hash differs")
 
 // BlobKey returns the key of a blob in the store.
 func (r *Repo) BlobKey(blob manifest.Blob) string { return manifest.BlobKey(r.dir, blob) }
@@ -19,8 +27,7 @@ func (r *Repo) BlobKey(blob manifest.Blob) string { return manifest.BlobKey(r.di
 // PutBlob stores data under its hash, unless it is there already. The extension is ".png" or
 // ".gif" for an image that a viewer may show, and empty for anything else.
 func (r *Repo) PutBlob(ctx context.Context, data []byte, ext string) (manifest.Blob, error) {
-	sum := sha256.Sum256(data)
-	blob := manifest.Blob(hex.EncodeToString(sum[:]) + ext)
+	blob := manifest.Blob(digest(data) + ext)
 	if !blob.Valid() {
 		return "", fmt.Errorf(`a blob's extension is ".png", ".gif" or none, not %q`, ext)
 	}
@@ -62,4 +69,27 @@ func (r *Repo) OpenBlob(ctx context.Context, blob manifest.Blob) (body io.ReadCl
 		}
 	}
 	return body, err
+}
+
+// ReadBlob reads a blob whole and checks it against its name. With ErrDamaged it also returns what
+// it found, from which a caller may tell the cause.
+func (r *Repo) ReadBlob(ctx context.Context, blob manifest.Blob) ([]byte, error) {
+	body, err := r.OpenBlob(ctx, blob)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	data, err := io.ReadAll(io.LimitReader(body, maxBlob))
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(string(blob), digest(data)) {
+		return data, ErrDamaged
+	}
+	return data, nil
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }

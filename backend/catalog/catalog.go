@@ -48,6 +48,14 @@ func (c *Catalog) Exists(ctx context.Context) (bool, error) {
 	return c.marked, err
 }
 
+// Require refuses a location that is not a store. To a command that adds no build, it is likely a typo.
+func (c *Catalog) Require(ctx context.Context) error {
+	if exists, err := c.Exists(ctx); exists || err != nil {
+		return err
+	}
+	return fmt.Errorf("there is no store at %s (no %s is there): check the location, or capture a build into it first", c.store, manifest.FormatKey)
+}
+
 // Create marks the location as a store, unless it is one. Every write of the catalog does so
 // first; call it before writing through Store, or to learn early that the store is not writable.
 func (c *Catalog) Create(ctx context.Context) error {
@@ -90,14 +98,10 @@ func (c *Catalog) Index(ctx context.Context, windowDays int) (*manifest.Index, e
 	return index.Root(ctx, c.store, windowDays)
 }
 
-// Reindex rewrites every index. It refuses a location that is not a store, which is likely a typo.
+// Reindex rewrites every index. It refuses a location that is not a store.
 func (c *Catalog) Reindex(ctx context.Context, options index.Options) (index.Report, error) {
-	exists, err := c.Exists(ctx)
-	if err != nil {
+	if err := c.Require(ctx); err != nil {
 		return index.Report{}, err
-	}
-	if !exists {
-		return index.Report{}, fmt.Errorf("%s is not a store, as it has no %s: check --store, or capture a build first", c.store, manifest.FormatKey)
 	}
 	return index.Rebuild(ctx, c.store, options)
 }

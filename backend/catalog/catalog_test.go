@@ -62,7 +62,7 @@ func TestReadingCreatesNothing(t *testing.T) {
 	_, err := c.Resolve(t.Context(), "web", "", "main")
 	wantMessage(t, err, `no build of "web"`)
 	_, err = c.Reindex(t.Context(), index.Options{})
-	wantMessage(t, err, "is not a store")
+	wantMessage(t, err, "there is no store at")
 	if _, err := os.Stat(folder); err == nil {
 		t.Error("the folder was created")
 	}
@@ -79,6 +79,13 @@ func TestReadingCreatesNothing(t *testing.T) {
 func TestLocationsThatAreRefused(t *testing.T) {
 	_, err := catalog.Open(t.Context(), catalog.Location{URL: "gs://bucket"})
 	wantMessage(t, err, "not gs://")
+	for _, url := range []string{"s3:/shots/ui", "S3:shots", "s3//shots", `s3:\\shots`, "https:/host/shots", "project/s3:/shots"} {
+		_, err = catalog.Open(t.Context(), catalog.Location{URL: url})
+		wantMessage(t, err, "mistyped URL")
+	}
+	for _, folder := range []string{"s3", "s3/shots", "C:/shots", "runs/12:30"} {
+		open(t, catalog.Location{URL: folder})
+	}
 
 	c := inFolder(t)
 	storetest.Put(t, c.Store(), "index.json", `{"entries": {}}`)
@@ -337,5 +344,20 @@ func TestCredentialsThatLapseLeaveNoHalfBuild(t *testing.T) {
 	lapsed.Store(false)
 	if root, err := c.Index(t.Context(), 0); err != nil || len(root.Repos) > 0 {
 		t.Errorf("got %+v, %v", root, err)
+	}
+}
+
+func TestADamagedBlobIsNotThawed(t *testing.T) {
+	const url = "https://fonts.example/a.woff2"
+	c := inFolder(t)
+	repo := c.Repo("web")
+	_, err := repo.Freeze(t.Context(), url, catalog.Resource{Body: []byte("font")})
+	must(t, err)
+	if resource, err := repo.Frozen(t.Context(), url); err != nil || string(resource.Body) != "font" {
+		t.Fatalf("got %q, %v", resource.Body, err)
+	}
+	storetest.Put(t, c.Store(), storetest.Keys(t, c.Store(), "web/blobs")[0], "fond")
+	if resource, err := repo.Frozen(t.Context(), url); !errors.Is(err, catalog.ErrDamaged) || resource.Body != nil {
+		t.Errorf("got %q, %v", resource.Body, err)
 	}
 }

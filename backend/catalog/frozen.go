@@ -2,10 +2,8 @@ package catalog
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -19,7 +17,7 @@ type Resource struct {
 }
 
 func (r *Repo) frozenKey(url string) string {
-	return manifest.FrozenKey(r.dir, fmt.Sprintf("%x", sha256.Sum256([]byte(url))))
+	return manifest.FrozenKey(r.dir, digest([]byte(url)))
 }
 
 // Frozen returns what was frozen for a URL, or an error that matches fs.ErrNotExist.
@@ -28,13 +26,11 @@ func (r *Repo) Frozen(ctx context.Context, url string) (Resource, error) {
 	if err != nil {
 		return Resource{}, err
 	}
-	blob, err := r.OpenBlob(ctx, record.Body)
+	body, err := r.ReadBlob(ctx, record.Body)
 	if err != nil {
-		return Resource{}, err
+		return Resource{}, fmt.Errorf("%s: %w", r.BlobKey(record.Body), err)
 	}
-	defer blob.Close()
-	body, err := io.ReadAll(blob)
-	return Resource{record.ContentType, body}, err
+	return Resource{record.ContentType, body}, nil
 }
 
 // Freeze keeps a resource for good. If another run was first, it returns that one's.

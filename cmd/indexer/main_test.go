@@ -51,7 +51,7 @@ func TestUsage(t *testing.T) {
 	expect(t, []string{"--window", "2w"}, 2, "", "such as 14d")
 	expect(t, []string{"--stor", "x"}, 2, "", "see indexer --help")
 	expect(t, []string{"folder"}, 2, "", "name the store with --store")
-	expect(t, []string{"--store", t.TempDir()}, 2, "", "is not a store")
+	expect(t, []string{"--store", t.TempDir()}, 2, "", "there is no store at")
 	t.Setenv("ONIONSKIN_S3_PATH_STYLE", "perhaps")
 	expect(t, nil, 2, "", `invalid value "perhaps" for ONIONSKIN_S3_PATH_STYLE`)
 }

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -38,6 +39,8 @@ type App struct {
 	window atomic.Pointer[context.Context]
 	open   atomic.Pointer[openStore]
 	query  string
+	// defaults come from the flags and variables, and fill what a Connection leaves out.
+	defaults catalog.Location
 }
 
 type openStore struct {
@@ -63,24 +66,23 @@ func (a *App) Opening() Opening {
 // Open shows another store, unless it cannot be read. A project's folder stands for the default
 // store inside it.
 func (a *App) Open(connection Connection) error {
-	location := connection.Location
-	if inner := filepath.Join(location, config.Default().Store); !strings.Contains(location, "://") && isFolder(inner) {
-		location = inner
+	location := a.defaults
+	location.URL = cmp.Or(connection.Location, location.URL)
+	location.Endpoint = cmp.Or(connection.Endpoint, location.Endpoint)
+	location.Region = cmp.Or(connection.Region, location.Region)
+	if inner := filepath.Join(location.URL, config.Default().Store); !strings.Contains(location.URL, "://") && isFolder(inner) {
+		location.URL = inner
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), openTimeout)
 	defer cancel()
-	c, err := catalog.Open(ctx, catalog.Location{URL: location, Endpoint: connection.Endpoint, Region: connection.Region})
+	c, err := catalog.Open(ctx, location)
 	if err != nil {
 		return err
 	}
-	exists, err := c.Exists(ctx)
-	if err != nil {
+	if err := c.Require(ctx); err != nil {
 		return err
 	}
-	if !exists {
-		return fmt.Errorf("%s is not a store: choose one that holds captured builds", location)
-	}
-	a.open.Store(&openStore{location, viewer.Handler(c, viewer.Desktop)})
+	a.open.Store(&openStore{location.URL, viewer.Handler(c, viewer.Desktop)})
 	return nil
 }
 
