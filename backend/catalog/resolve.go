@@ -9,32 +9,43 @@ import (
 	"github.com/onionskin/onionskin/backend/manifest"
 )
 
+// Resolved is the build that a ref names.
+type Resolved struct {
+	*manifest.Build
+	By manifest.RefKind
+	// Doubt names another build that may have been meant, or is empty.
+	Doubt string
+}
+
 // Resolve reads the build that "ref" or "repo@ref" names. It does not rely on the stored indexes
 // being there or current. Finding none is an error that matches manifest.ErrNoBuild.
-func (c *Catalog) Resolve(ctx context.Context, defaultRepo, project, ref string) (*manifest.Build, error) {
+func (c *Catalog) Resolve(ctx context.Context, defaultRepo, project, ref string) (Resolved, error) {
 	readings := manifest.SplitRef(defaultRepo, ref)
 	if len(readings) == 0 {
-		return nil, fmt.Errorf("%w for %q without a repo: pass --repo, or write repo@ref", manifest.ErrNoBuild, ref)
+		return Resolved{}, fmt.Errorf("%w for %q without a repo: pass --repo, or write repo@ref", manifest.ErrNoBuild, ref)
 	}
 	var miss error
+	var absent string
 	for _, reading := range readings {
 		repo := c.Repo(reading.Repo)
 		// An id needs no listing, and a damaged build should say so rather than go missing.
 		if b, err := repo.Build(ctx, reading.Name); !errors.Is(err, fs.ErrNotExist) {
-			return b, err
+			return Resolved{Build: b, By: manifest.ByID}, err
 		}
 		index, err := repo.Index(ctx)
 		if err != nil {
-			return nil, err
+			return Resolved{}, err
 		}
-		if len(index.Builds)+len(index.Unreadable) == 0 {
+		if isAbsent(index) {
+			absent = reading.Repo
 			continue
 		}
-		info, err := manifest.Resolve(index.Builds, project, reading.Name)
+		match, err := manifest.Resolve(index.Builds, project, reading.Name)
 		if err == nil {
-			return repo.Build(ctx, info.ID)
+			b, err := repo.Build(ctx, match.ID)
+			return Resolved{b, match.By, match.Doubt(index.Builds)}, err
 		}
-		miss = fmt.Errorf("%s: %w", reading.Repo, err)
+		miss, absent = fmt.Errorf("%s: %w", reading.Repo, err), ""
 		if len(index.Unreadable) > 0 {
 			miss = fmt.Errorf("%w (%s could not be read: %s)", miss, index.Unreadable[0].Key, index.Unreadable[0].Error)
 		}
@@ -42,8 +53,8 @@ func (c *Catalog) Resolve(ctx context.Context, defaultRepo, project, ref string)
 			break
 		}
 	}
-	if miss == nil {
-		miss = fmt.Errorf("%w of %q in %s: capture one, or check --store and --repo", manifest.ErrNoBuild, readings[len(readings)-1].Repo, c.store)
+	if absent != "" {
+		miss = errors.Join(miss, c.noRepo(ctx, absent))
 	}
-	return nil, miss
+	return Resolved{}, miss
 }

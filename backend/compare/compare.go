@@ -77,9 +77,14 @@ func (c *Comparison) Differs() bool {
 	return c.Changed+c.Added+c.Removed > 0
 }
 
-// Complete reports whether every shot that should have been compared was.
+// Empty reports whether the builds left nothing to judge, as when they were filtered to different shots.
+func (c *Comparison) Empty() bool {
+	return c.Skipped == len(c.Shots)
+}
+
+// Complete reports whether there were shots to compare, and every one that should have been compared was.
 func (c *Comparison) Complete() bool {
-	return c.Failed+c.Pending == 0
+	return c.Failed+c.Pending == 0 && !c.Empty()
 }
 
 func (c *Comparison) counter(status Status) *int {

@@ -39,13 +39,9 @@ type Shot struct {
 	Error string `json:"error,omitempty"`
 }
 
-// Ref exports the build that a ref names. It replaces no file: a shot whose name is taken by other
-// content fails, as does one that has no readable image, and the rest go on.
-func Ref(ctx context.Context, cat *catalog.Catalog, repo, project, ref, dir string) (*Summary, error) {
-	build, err := cat.Resolve(ctx, repo, project, ref)
-	if err != nil {
-		return nil, err
-	}
+// Build exports a build. It replaces no file: a shot whose name is taken by other content fails,
+// as does one that has no readable image, and the rest go on.
+func Build(ctx context.Context, cat *catalog.Catalog, build *manifest.Build, dir string) (*Summary, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}

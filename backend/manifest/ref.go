@@ -13,6 +13,26 @@ const minPrefix = 4
 // ErrNoBuild means that no build answers to a ref.
 var ErrNoBuild = errors.New("no build")
 
+// ErrUnknownRef is the ErrNoBuild of a name that no build carries, not even one that is ruled out.
+var ErrUnknownRef = fmt.Errorf("%w has the id, label, branch or commit", ErrNoBuild)
+
+// RefKind says what a ref was taken for.
+type RefKind string
+
+// The kinds of ref, in the order in which they are tried.
+const (
+	ByID     RefKind = "id"
+	ByLabel  RefKind = "label"
+	ByBranch RefKind = "branch"
+	ByCommit RefKind = "commit"
+)
+
+// Match is the build that a ref names, and how it does.
+type Match struct {
+	BuildInfo
+	By RefKind
+}
+
 // Ref is a name to look up among one repo's builds.
 type Ref struct {
 	Repo string
@@ -38,20 +58,20 @@ func SplitRef(defaultRepo, text string) []Ref {
 // Resolve finds the build that ref names. It tries an id, in any project; then within the project
 // a label, a branch, and a unique prefix of a commit or an id. Of several builds it takes the
 // newest. Finding none is an error that matches ErrNoBuild.
-func Resolve(builds []BuildInfo, project, ref string) (BuildInfo, error) {
+func Resolve(builds []BuildInfo, project, ref string) (Match, error) {
 	if ref == "" {
-		return BuildInfo{}, errors.New("the ref is empty: give a build id, a label, a branch or a commit")
+		return Match{}, errors.New("the ref is empty: give a build id, a label, a branch or a commit")
 	}
 	inCommit := func(b *BuildInfo) bool { return abbreviates(ref, b.Commit) }
-	for _, matches := range []func(*BuildInfo) bool{
-		func(b *BuildInfo) bool { return b.ID == ref },
-		// A fork chooses its own labels, and one could shadow a branch.
-		func(b *BuildInfo) bool { return b.Project == project && b.Label == ref && !b.Fork },
-		func(b *BuildInfo) bool { return b.Project == project && b.Branch == ref && b.Stands() },
-	} {
-		if found := newest(builds, matches); found != nil {
-			return *found, nil
-		}
+	if found := newest(builds, func(b *BuildInfo) bool { return b.ID == ref }); found != nil {
+		return Match{*found, ByID}, nil
+	}
+	// A fork chooses its own labels, and one could shadow a branch.
+	if found := newest(builds, func(b *BuildInfo) bool { return b.Project == project && b.Label == ref && !b.Fork }); found != nil {
+		return Match{*found, ByLabel}, nil
+	}
+	if found := branchBuild(builds, project, ref); found != nil {
+		return Match{*found, ByBranch}, nil
 	}
 
 	// completion is the full commit or id that ref abbreviates in a build, if any.
@@ -67,20 +87,27 @@ func Resolve(builds []BuildInfo, project, ref string) (BuildInfo, error) {
 	if found := newest(builds, func(b *BuildInfo) bool { return completion(b) != "" }); found != nil {
 		full := completion(found)
 		if rival := newest(builds, func(b *BuildInfo) bool { return cmp.Or(completion(b), full) != full }); rival != nil {
-			return BuildInfo{}, fmt.Errorf("%q could be %s or %s: give more of it", ref, full, completion(rival))
+			return Match{}, fmt.Errorf("%q could be %s or %s: give more of it", ref, full, completion(rival))
 		}
-		return *found, nil
+		if full == found.ID {
+			return Match{*found, ByID}, nil
+		}
+		return Match{*found, ByCommit}, nil
 	}
 
 	near := newest(builds, func(b *BuildInfo) bool { return b.Label == ref || b.Branch == ref || inCommit(b) })
 	switch {
 	case near == nil:
-		return BuildInfo{}, fmt.Errorf("%w has the id, label, branch or commit %q", ErrNoBuild, ref)
+		return Match{}, fmt.Errorf("%w %q%s", ErrUnknownRef, ref, suggestRefs(builds, project))
 	case near.Project != project:
-		return BuildInfo{}, fmt.Errorf("%w for %q in this project: try --project %q", ErrNoBuild, ref, near.Project)
+		return Match{}, fmt.Errorf("%w for %q in this project: try --project %q", ErrNoBuild, ref, near.Project)
 	default:
-		return BuildInfo{}, fmt.Errorf("%w stands for %q: build %s %s, so name it by its id", ErrNoBuild, ref, near.ID, near.caveat())
+		return Match{}, fmt.Errorf("%w stands for %q: build %s %s, so name it by its id", ErrNoBuild, ref, near.ID, near.caveat())
 	}
+}
+
+func branchBuild(builds []BuildInfo, project, branch string) *BuildInfo {
+	return newest(builds, func(b *BuildInfo) bool { return b.Project == project && b.Branch == branch && b.Stands() })
 }
 
 // Stands reports whether the build may stand for its branch and commit.
@@ -98,6 +125,12 @@ func (b *BuildInfo) caveat() string {
 		return "was put together from other builds"
 	}
 	return ""
+}
+
+// ShortCommit abbreviates the build's commit as git does.
+func (b *BuildInfo) ShortCommit() string {
+	const length = 7
+	return b.Commit[:min(len(b.Commit), length)]
 }
 
 // NewestFirst orders builds as indexes list them.

@@ -40,7 +40,7 @@ func TestResolve(t *testing.T) {
 			{ref: "a-b", id: "hyphen"},
 			{project: "docs", ref: "main", id: "docs-main"},
 			{ref: "abcd", mistake: "could be abcd2222 or abcd1111"},
-			{ref: "abc", mistake: "no build has"},
+			{ref: "abc", mistake: `no build has the id, label, branch or commit "abc": the newest refs are "unsaved", "v1", "a-b", "a/b", "derived", "forked", "filtered", "try@home" and more`},
 			{ref: "wip", mistake: `no build stands for "wip": build unsaved has uncommitted changes`},
 			{ref: "eeee", mistake: `no build stands for "eeee"`},
 			{ref: "manual", mistake: `no build for "manual" in this project: try --project "docs"`},
@@ -53,6 +53,31 @@ func TestResolve(t *testing.T) {
 			}
 		}
 		slices.Reverse(builds)
+	}
+}
+
+func TestDoubt(t *testing.T) {
+	clean := BuildInfo{ID: "clean", Branch: "fix", Commit: "abcd1111"}
+	for name, c := range map[string]struct {
+		ref, want string
+		later     BuildInfo
+	}{
+		"dirty":            {"fix", `branch "fix" was passed over because it has uncommitted changes: to use it, name it as later`, BuildInfo{Branch: "fix", Dirty: true}},
+		"filtered":         {"abcd", "commit abcd111 was passed over because it was filtered", BuildInfo{Commit: "abcd1111", Filtered: true}},
+		"shadow":           {"fix", "hides the branch of that name: to use the branch's build, name it as clean", BuildInfo{Label: "fix"}},
+		"label and branch": {"fix", "", BuildInfo{Label: "fix", Branch: "fix"}},
+		"newer and clean":  {"fix", "", BuildInfo{Branch: "fix"}},
+		"another branch":   {"fix", "", BuildInfo{Branch: "next", Commit: "abcd1111", Dirty: true}},
+		"another project":  {"fix", "", BuildInfo{Project: "docs", Branch: "fix", Dirty: true}},
+		"fork":             {"fix", "", BuildInfo{Branch: "fix", Fork: true}},
+		"id":               {"clean", "", BuildInfo{Branch: "fix", Dirty: true}},
+	} {
+		c.later.ID, c.later.CreatedAt = "later", time.Unix(1, 0)
+		builds := []BuildInfo{clean, c.later}
+		match, err := Resolve(builds, "", c.ref)
+		if got := match.Doubt(builds); err != nil || !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
 	}
 }
 

@@ -9,17 +9,6 @@ import (
 	"github.com/onionskin/onionskin/backend/pixel"
 )
 
-// Refs compares the builds that two refs name.
-func Refs(ctx context.Context, cat *catalog.Catalog, repo, project, baseRef, headRef string) (*compare.Comparison, error) {
-	base, head, err := both(
-		func() (*manifest.Build, error) { return cat.Resolve(ctx, repo, project, baseRef) },
-		func() (*manifest.Build, error) { return cat.Resolve(ctx, repo, project, headRef) })
-	if err != nil {
-		return nil, err
-	}
-	return Builds(ctx, cat, base, head)
-}
-
 // Builds compares two builds, and reads only the images whose pixel hashes differ.
 func Builds(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build) (*compare.Comparison, error) {
 	c := compare.Builds(base, head)

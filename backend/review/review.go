@@ -1,5 +1,5 @@
-// Package review finishes comparisons: it fetches the images that compare is waiting for, from a
-// catalog or from disk, and records the result.
+// Package review finishes comparisons: it finds the builds that refs name, fetches the images that
+// compare is waiting for, from a catalog or from disk, and records the result.
 package review
 
 import (

@@ -20,15 +20,15 @@ Exits with 2 if a shot has no readable image, or another file has its name.`,
 		Args:    takes(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			repo, err := a.repoName(ctx)
+			scope, err := a.openScope(ctx)
 			if err != nil {
 				return err
 			}
-			cat, err := a.openCatalog(ctx)
+			found, err := scope.Find(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			summary, err := export.Ref(ctx, cat, repo, a.config.Project, args[0], args[1])
+			summary, err := export.Build(ctx, scope.Catalog, found.Build, args[1])
 			if err != nil {
 				return err
 			}

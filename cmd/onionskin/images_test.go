@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -44,14 +45,16 @@ func writePicture(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(name, drawPicture(ts, args[1]), 0o666))
 }
 
-// storeBuild is "build REPO LABEL [-maxChanged=N] KEY=PICTURE|failed|skipped...". It sets $LABEL_KEY
-// to the file of each image, and $LABEL_KEY_rows to that of its row hashes.
+// storeBuild is "build REPO LABEL [-maxChanged=N] KEY=PICTURE|failed|skipped...". It sets $LABEL to
+// the build's id, $LABEL_KEY to the file of each image, and $LABEL_KEY_rows to that of its row hashes.
 func storeBuild(ts *testscript.TestScript, _ bool, args []string) {
 	ctx, dir := context.Background(), ts.MkAbs(".onionskin")
 	cat, err := catalog.Open(ctx, catalog.Location{URL: dir})
 	ts.Check(err)
 	repo := cat.Repo(args[0])
 	build := &manifest.Build{BuildInfo: manifest.BuildInfo{Label: args[1]}, Rules: pixel.DefaultRules()}
+	// Far from a whole day, so that the printed age does not depend on how fast a script runs.
+	build.CreatedAt = time.Now().Add(-60 * time.Hour)
 	put := func(variable string, data []byte, ext string) manifest.Blob {
 		blob, err := repo.PutBlob(ctx, data, ext)
 		ts.Check(err)
@@ -79,4 +82,5 @@ func storeBuild(ts *testscript.TestScript, _ bool, args []string) {
 		build.Shots = append(build.Shots, shot)
 	}
 	ts.Check(repo.PutBuild(ctx, build))
+	ts.Setenv(build.Label, build.ID)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/review"
 	"github.com/onionskin/onionskin/viewer"
 )
 
@@ -29,7 +30,7 @@ no index, so it works with a private bucket. With two refs, it opens on their di
 		Args: takes(0, 2),
 		RunE: func(cmd *cobra.Command, refs []string) error {
 			ctx := cmd.Context()
-			c, err := a.openCatalog(ctx)
+			c, err := a.openExisting(ctx)
 			if err != nil {
 				return err
 			}
@@ -66,22 +67,28 @@ func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string)
 	if len(refs) == 0 {
 		return viewer.Link{Repo: a.config.Repo, Project: a.config.Project}, nil
 	}
-	repo, err := a.repoName(ctx)
+	scope, err := a.scopeIn(ctx, c)
 	if err != nil {
 		return viewer.Link{}, err
 	}
-	link := viewer.Link{Project: a.config.Project, Base: refs[0], Head: refs[1]}
-	for _, ref := range refs {
-		build, err := c.Resolve(ctx, repo, a.config.Project, ref)
-		if err != nil {
-			return link, err
-		}
-		// When both refs name other repos, this one may not be in the store at all.
-		if link.Repo != repo {
-			link.Repo = build.Repo
-		}
+	base, head, err := scope.FindBoth(ctx, refs[0], refs[1])
+	if err != nil {
+		return viewer.Link{}, err
+	}
+	link := viewer.Link{Repo: head.Repo, Project: scope.Project, Base: linkedRef(base), Head: linkedRef(head)}
+	// When both refs name other repos, this one may not be in the store at all.
+	if base.Repo == scope.Repo {
+		link.Repo = scope.Repo
 	}
 	return link, nil
+}
+
+// linkedRef replaces a name that only git knows, since the viewer cannot ask it.
+func linkedRef(found review.Found) string {
+	if found.FromGit {
+		return found.Commit
+	}
+	return found.Ref
 }
 
 func openInBrowser(url string) {
