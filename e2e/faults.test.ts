@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { changedPixels, open, shotNames } from "./browser";
 import { blobName, blue, picture, red, Store } from "./fixture";
@@ -77,6 +78,16 @@ test("names a ref or a shot that does not exist", async () => {
   const { url } = await published();
   expect(await alertAt(`${url}?r=acme/web&a=nowhere&b=after`)).toContain("No build matches “nowhere”");
   expect(await alertAt(`${url}${comparison}&id=nothing`)).toContain("Neither build has this shot");
+});
+
+test("says to serve a page that was opened from disk", async () => {
+  const { store, url } = await published();
+  const advice = "onionskin view --store";
+  const fromDisk = (await open(pathToFileURL(store.path("index.html")).href)).page;
+  expect(await fromDisk.getByText(advice).isVisible()).toBe(true);
+  const served = (await open(url)).page;
+  await served.getByRole("link", { name: "acme/web" }).waitFor();
+  expect(await served.getByText(advice).count()).toBe(0);
 });
 
 test("refuses a newer format", async () => {

@@ -22,7 +22,7 @@ export async function startMinIO() {
   const policy = { Version: "2012-10-17", Statement: [{ Effect: "Allow", Principal: { AWS: ["*"] }, Action: ["s3:GetObject"], Resource: ["arn:aws:s3:::shots/*"] }] };
   return {
     endpoint,
-    env: { AWS_ENDPOINT_URL_S3: endpoint, AWS_REGION: region, AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey },
+    env: { AWS_ENDPOINT_URL: endpoint, AWS_ENDPOINT_URL_S3: endpoint, AWS_REGION: region, AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey },
     remove: async (key: string) => expect(await send("DELETE", `/${key}`)).toBe(204),
     allowAnonymousReads: async () => expect(await send("PUT", "?policy", JSON.stringify(policy))).toBe(204),
   };

@@ -118,6 +118,28 @@ test("picks a repo and two builds, then swaps and changes them", async () => {
   await page.getByRole("heading", { name: "No visual changes" }).waitFor();
 });
 
+test("suggests the default branch as the base, and no filtered build", async () => {
+  const store = new Store();
+  const build = (label: string, fields: object) => store.build(label, [{ id: "same", png: same }], { defaultBranch: "main", ...fields });
+  build("old", { branch: "main" });
+  const release = build("release", { branch: "main" });
+  build("partial", { branch: "main", filtered: true });
+  build("edited", { branch: "main", dirty: true });
+  build("first-try", { branch: "fix" });
+  build("second-try", { branch: "fix" });
+  for (const label of ["whole", "part", "last"]) build(label, { repo: "no-git", defaultBranch: undefined, filtered: label === "part" });
+  const url = await view(["--store", store.folder]);
+  for (const [query, pair] of [[`r=${repo}`, "release with second-try"], [`r=${repo}&b=${release}`, "old with release"], ["r=no-git", "whole with last"]]) {
+    const { page } = await open(`${url}?${query}`);
+    expect(await page.getByRole("link", { name: /^Compare / }).textContent()).toBe(`Compare ${pair}`);
+  }
+});
+
+test("says that a shot's size is its viewport's", async () => {
+  const { page } = await open(`${link}&id=card`);
+  expect(await page.getByTestId("finding").textContent()).toContain("Viewport 320×200");
+});
+
 test("compares builds of two repos", async () => {
   const { page } = await open(`${home}?r=acme/docs&a=acme/web@main&b=tall-1&show=removed`);
   await expect.poll(() => shotNames(page)).toContain("gone, removed");

@@ -1,6 +1,6 @@
 // Indexes and builds, fetched here and understood by the engine.
 import { engine } from "./engine/client";
-import type { Index, RepoEntry } from "./manifest";
+import type { Index, RepoListing } from "./manifest";
 import { messageOf, type Problem, ProblemError } from "./problem";
 import { findObject, readObject } from "./store";
 
@@ -21,7 +21,7 @@ export async function loadIndex(): Promise<Index> {
   return explained(engine.call("index", {}, data), unreadableIndex);
 }
 
-export async function loadRepo(repo: string): Promise<RepoEntry> {
+export async function loadRepo(repo: string): Promise<RepoListing> {
   const data = await readObject([await engine.call("repoKey", { repo })], noRepo(repo));
   return explained(engine.call("repo", {}, data), unreadableIndex);
 }

@@ -15,6 +15,7 @@ function App() {
   return r ? <Repo key={r} name={r} /> : <Home />;
 }
 
+document.getElementById("unstarted")?.remove();
 followTheme();
 if (host === "desktop") {
   const { location, query } = await desktop().Opening();

@@ -11,6 +11,11 @@ export interface RepoEntry {
   results: ResultInfo[];
 }
 
+export interface RepoListing extends RepoEntry {
+  /** The ids of the builds that may stand for their branches. */
+  standing: string[];
+}
+
 export interface BuildInfo {
   id: string;
   repo: string;
@@ -22,6 +27,7 @@ export interface BuildInfo {
   subject?: string;
   author?: string;
   branch?: string;
+  defaultBranch?: string;
   dirty?: boolean;
   filtered?: boolean;
   fork?: boolean;

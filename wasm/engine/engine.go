@@ -55,7 +55,7 @@ func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, err
 	case "repoKey":
 		return repoKey(r.Repo), nil
 	case "repo":
-		return readRepo(objects[0])
+		return listRepo(objects[0])
 	case "readings":
 		return readings(r), nil
 	case "resolve":

@@ -14,6 +14,26 @@ func readRepo(data []byte) (*manifest.RepoEntry, error) {
 	return &index.RepoEntry, nil
 }
 
+// repoListing also names the builds that may stand for their branches.
+type repoListing struct {
+	*manifest.RepoEntry
+	Standing []string `json:"standing"`
+}
+
+func listRepo(data []byte) (repoListing, error) {
+	repo, err := readRepo(data)
+	if err != nil {
+		return repoListing{}, err
+	}
+	listing := repoListing{repo, []string{}}
+	for i := range repo.Builds {
+		if build := &repo.Builds[i]; build.Stands() {
+			listing.Standing = append(listing.Standing, build.ID)
+		}
+	}
+	return listing, nil
+}
+
 func repoKey(repo string) string {
 	return manifest.RepoIndexKey(manifest.RepoDir(repo))
 }

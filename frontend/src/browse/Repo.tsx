@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { loadRepo } from "../catalog";
 import { setTitle } from "../host";
-import type { BuildInfo, RepoEntry } from "../manifest";
+import type { BuildInfo, RepoListing } from "../manifest";
 import { route } from "../route";
 import { Link } from "../ui/controls";
 import { Frame } from "../ui/Frame";
@@ -25,12 +25,12 @@ export function Repo({ name }: { name: string }) {
   );
 }
 
-function Choice({ repo: { name, builds, results } }: { repo: RepoEntry }) {
+function Choice({ repo: { name, builds, results, standing } }: { repo: RepoListing }) {
   const byID = (id: string | undefined) => builds.find((build) => build.id === id);
   const [head = builds[0], setHead] = useState(byID(route.value.b));
   const [chosenBase, setBase] = useState(byID(route.value.a));
   if (!head) return <NoBuilds />;
-  const base = chosenBase ?? predecessor(builds, head);
+  const base = chosenBase ?? suggestedBase(builds, standing, head);
   return (
     <div class="page">
       <header class="page-header">
@@ -63,7 +63,12 @@ function Choice({ repo: { name, builds, results } }: { repo: RepoEntry }) {
   );
 }
 
-/** The base to suggest: the build of the same project just before this one. */
-function predecessor(builds: BuildInfo[], head: BuildInfo): BuildInfo {
-  return builds.slice(builds.indexOf(head) + 1).find((build) => build.project === head.project) ?? head;
+/** The default branch's newest standing build, else the last one before the head, unfiltered if possible. */
+function suggestedBase(builds: BuildInfo[], standing: string[], head: BuildInfo): BuildInfo {
+  const project = builds.filter((build) => build.project === head.project);
+  const earlier = project.slice(project.indexOf(head) + 1);
+  const onDefault = (build: BuildInfo) => build.branch === (head.defaultBranch ?? build.defaultBranch) && !!build.branch && standing.includes(build.id);
+  // A build of the default branch is held against its past, not its future.
+  const candidates = onDefault(head) ? earlier : project;
+  return candidates.find(onDefault) ?? earlier.find((build) => !build.filtered) ?? earlier[0] ?? head;
 }

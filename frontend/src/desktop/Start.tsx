@@ -57,7 +57,7 @@ export function Start() {
         <h2>A bucket</h2>
         <p>Credentials come from your environment or your AWS profile.</p>
         <label class="field wide">Location<input ref={locationField} name="location" required placeholder="s3://bucket/prefix" spellcheck={false} /></label>
-        <label class="field">Endpoint<input name="endpoint" placeholder="Amazon S3" spellcheck={false} /></label>
+        <label class="field">Endpoint<input name="endpoint" placeholder="Default" spellcheck={false} /></label>
         <label class="field">Region<input name="region" placeholder="Automatic" spellcheck={false} /></label>
         <button class="button primary" disabled={busy}>{busy ? "Opening…" : "Open bucket"}</button>
       </form>

@@ -1,5 +1,5 @@
 // The methods of wasm/engine, and the messages that carry them to and from the worker.
-import type { Box, BuildInfo, Index, RepoEntry, Shot, Status } from "../manifest";
+import type { Box, BuildInfo, Index, RepoListing, Shot, Status } from "../manifest";
 
 export interface Outcome {
   status: Status;
@@ -35,7 +35,7 @@ interface PairRequest {
 export interface Methods {
   index: [object, Index];
   repoKey: [{ repo: string }, string];
-  repo: [object, RepoEntry];
+  repo: [object, RepoListing];
   readings: [{ repo: string; ref: string }, { repo: string; ref: string; indexKey: string }[]];
   resolve: [{ ref: string; project: string }, { key?: string; noBuild?: string }];
   compare: [object, Listing];

@@ -39,7 +39,7 @@ export function ShotView({ comparison, entry, next }: ShotViewProps) {
             <h1>{shotTitle(shot)}</h1>
             <StatusBadge status={entry.status} />
           </div>
-          <small data-testid="finding">{dotted(variantName(shot), finding(entry, value))}</small>
+          <small data-testid="finding">{dotted(shot.viewport ? `Viewport ${variantName(shot)}` : variantName(shot), finding(entry, value))}</small>
         </div>
         {paired && (
           <div class="segments" role="group" aria-label="View">
