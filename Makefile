@@ -40,13 +40,16 @@ demo: build
 
 NODE_TOOLS := $(CURDIR)/node_modules/.package-lock.json
 WORKLOAD_TOOLS := $(STORYBOOKS)/node_modules/.package-lock.json
-BUILD_STORYBOOK = npx storybook build --quiet --disable-telemetry --loglevel warn -o $(@D)
+BUILD_STORYBOOK = npx storybook build --quiet --disable-telemetry --loglevel error -o $(@D)
 
 $(WORK)/cases-storybook/index.json: $(WORKLOAD_TOOLS) $(shell find $(STORYBOOKS)/cases -type f)
 	cd $(STORYBOOKS)/cases && $(BUILD_STORYBOOK)
 
 $(WORK)/bench-storybook/index.json: $(WORKLOAD_TOOLS) $(wildcard $(STORYBOOKS)/bench/*.mjs)
 	cd $(STORYBOOKS)/bench && node make-storybook.mjs && node make-site.mjs && $(BUILD_STORYBOOK)
+
+$(WORK)/bench-storybook-large/index.json: $(WORKLOAD_TOOLS) $(wildcard $(STORYBOOKS)/bench/*.mjs)
+	cd $(STORYBOOKS)/bench && node make-storybook.mjs 10 && $(BUILD_STORYBOOK)
 
 generate: $(NODE_TOOLS)
 	go generate ./...
@@ -78,9 +81,9 @@ test-browser: $(NODE_TOOLS) build desktop
 
 bench: bench-capture bench-indexer
 
-bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json
+bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json $(WORK)/bench-storybook-large/index.json
 	scripts/need browser
-	go run ./bench/capture -storybook $(WORK)/bench-storybook -site $(STORYBOOKS)/bench/site
+	go run ./bench/capture -storybook $(WORK)/bench-storybook -large $(WORK)/bench-storybook-large -site $(STORYBOOKS)/bench/site
 
 bench-indexer:
 	scripts/need minio

@@ -47,6 +47,8 @@ var quietFlags = []string{
 	"--enable-features=EnablePortBoundCookies,EnableSchemeBoundCookies",
 	"--disable-features=" + strings.Join([]string{
 		"BackForwardCache", "IsolateSandboxedIframes", "Translate", "MediaRouter", "OptimizationHints",
+		// These give each navigation a new frame and compositor, which costs a fifth of a page's shot.
+		"RenderDocument", "ProactivelySwapBrowsingInstance", "PaintHolding",
 		// With streaming, a script's request ends some unknown time before the script runs.
 		"ScriptStreaming",
 	}, ","),
@@ -69,5 +71,5 @@ func (o *Options) flags(profile string) []string {
 		// Chromium refuses to start as root with its sandbox.
 		flags = append(flags, "--no-sandbox")
 	}
-	return append(flags, strings.Fields(os.Getenv("XFLAGS"))...)
+	return flags
 }

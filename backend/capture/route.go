@@ -75,8 +75,7 @@ func (r *router) answer(request *browser.Request) browser.Answer {
 	} else {
 		r.stripCredentials(request.Header)
 	}
-	if request.Type == "Document" && !request.Subframe && !r.plan.Offline {
-		// The page redirected, as from example.com to www.example.com.
+	if request.Type == "Document" && !request.Subframe && !r.plan.Offline && isSameSite(origin, r.source.Origin) {
 		r.own.Store(origin, true)
 	}
 	if _, own := r.own.Load(origin); own {
@@ -91,6 +90,15 @@ func (r *router) answer(request *browser.Request) browser.Answer {
 		return browser.Answer{Refusal: browser.Unreachable}
 	}
 	return answer
+}
+
+// isSameSite holds for a site that has only moved to https, or to or from www.
+func isSameSite(a, b string) bool {
+	host := func(origin string) string {
+		_, host, _ := strings.Cut(origin, "://")
+		return strings.TrimPrefix(host, "www.")
+	}
+	return host(a) == host(b)
 }
 
 // stripCredentials removes what a redirect, or a cookie's blindness to ports, has carried along.

@@ -77,6 +77,14 @@ func TestAStoryShowsNothingOfThoseBeforeIt(t *testing.T) {
 	}
 }
 
+func TestAStylesheetThatALibraryAddsOnceServesEveryStory(t *testing.T) {
+	r := newStorybookRig(t, "icons--*")
+	b := r.capture(storybook)
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		b.wantColour("icons--"+name, 20, 20, red)
+	}
+}
+
 func TestPlayFunctions(t *testing.T) {
 	r := newStorybookRig(t, "play--*", "broken--*")
 	r.PlayTimeout, r.Tests = 4, true

@@ -43,6 +43,7 @@ type outcome struct {
 	PlayError    string      `json:"playError"`
 	Blamed       []uint32    `json:"blamed"`
 	Injected     []uint32    `json:"injected"`
+	Backdrop     uint32      `json:"backdrop"`
 	CutOffAt     int         `json:"cutOffAt"`
 	Moving       []string    `json:"moving"`
 }
@@ -155,7 +156,9 @@ func (w *worker) obtain(ctx context.Context, t take) (result outcome, err error)
 			reused, err = w.shootStory(ctx, t, &result)
 			return err
 		})
-		w.sheets.confirm(blamed, result.Injected)
+		if !reused {
+			w.sheets.confirm(blamed, result)
+		}
 		switch {
 		case err != nil:
 			return result, err

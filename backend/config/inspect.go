@@ -52,6 +52,12 @@ func inspectMembers(object *hujson.Object, t reflect.Type, path string) (found [
 		name, offset := member.Name.Value.(hujson.Literal).String(), member.Name.StartOffset
 		known, memberType := nearestMember(t, name)
 		if !strings.EqualFold(name, known) {
+			for _, section := range []string{"rules", "site", "frozen", "s3"} {
+				_, sectionType := nearestMember(reflect.TypeFor[Config](), section)
+				if inner, _ := nearestMember(sectionType, name); path == "" && strings.EqualFold(name, inner) {
+					known = section + "." + inner
+				}
+			}
 			found = append(found, finding{offset, fmt.Sprintf("unknown option %q is ignored; the nearest name is %q", name, known), true})
 			continue
 		}

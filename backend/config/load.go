@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,6 +30,27 @@ func Find(dir string) string {
 		}
 	}
 	return ""
+}
+
+// Home returns the nearest folder, from dir up to the root of its git checkout, that has a
+// configuration file or a default store. Without one, and outside a checkout, that is dir.
+func Home(dir string) string {
+	exists := func(elements ...string) bool {
+		_, err := os.Stat(filepath.Join(elements...))
+		return err == nil
+	}
+	home := ""
+	for folder := dir; ; folder = filepath.Join(folder, "..") {
+		if home == "" && (Find(folder) != "" || exists(folder, Default().Store)) {
+			home = folder
+		}
+		if home == dir || exists(folder, ".git") {
+			return cmp.Or(home, dir)
+		}
+		if absolute, err := filepath.Abs(folder); err != nil || absolute == filepath.Dir(absolute) {
+			return dir
+		}
+	}
 }
 
 // Load sets what the file at path sets, and returns a warning for each option that it does not

@@ -35,7 +35,7 @@ func (m *Meter) Set(done, total int) {
 	if m.terminal {
 		if m.bar == nil {
 			m.bar = progressbar.NewOptions(total,
-				progressbar.OptionSetWriter(m.out), progressbar.OptionSetDescription(m.verb), progressbar.OptionSetWidth(30),
+				progressbar.OptionSetWriter(m.out), progressbar.OptionSetDescription(m.verb), progressbar.OptionFullWidth(),
 				progressbar.OptionShowCount(), progressbar.OptionThrottle(80*time.Millisecond),
 				progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
 		}

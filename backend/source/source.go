@@ -100,7 +100,7 @@ func Open(ctx context.Context, location string, options Options) (*Source, error
 func (s *Source) readPath(ctx context.Context, location string) error {
 	info, err := os.Stat(location)
 	if err != nil {
-		return fmt.Errorf("%w: give a built Storybook, a site's folder or URL, a list of URLs, or a folder of PNGs", errors.Unwrap(err))
+		return fmt.Errorf("%w: give a built Storybook, a site's folder, a URL with its http:// or https://, a list of URLs, or a folder of PNGs", errors.Unwrap(err))
 	}
 	if !info.IsDir() {
 		return s.readListFile(ctx, location)

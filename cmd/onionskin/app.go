@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,20 +59,21 @@ func (a *app) configure(cmd *cobra.Command) error {
 			reapply = append(reapply, remember(flag.Value))
 		}
 	})
-	if a.configPath == "" {
-		a.configPath = config.Find(".")
+	home := config.Home(".")
+	if a.configPath = cmp.Or(a.configPath, config.Find(home)); a.configPath != "" {
+		warnings, err := a.config.Load(a.configPath)
+		for _, warning := range warnings {
+			warn("%s", warning)
+		}
+		errs = append(errs, err)
 	}
-	if a.configPath == "" {
-		return errors.Join(errs...)
-	}
-	warnings, err := a.config.Load(a.configPath)
-	for _, warning := range warnings {
-		warn("%s", warning)
+	if store := a.config.Store; home != "." && store != "" && !filepath.IsAbs(store) && !strings.Contains(store, ":") {
+		a.config.Store = filepath.Join(home, store)
 	}
 	for _, set := range reapply {
 		errs = append(errs, set())
 	}
-	return errors.Join(append(errs, err)...)
+	return errors.Join(errs...)
 }
 
 // remember returns a function that sets a flag to its present value again.

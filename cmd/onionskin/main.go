@@ -64,11 +64,16 @@ func newRoot() *cobra.Command {
 		Example: `  onionskin capture storybook-static --label before
   onionskin capture storybook-static --label after
   onionskin view before after`,
+		Version:           version,
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.configure(cmd) },
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		problem, _, isNumber := strings.Cut(err.Error(), ": strconv.")
+		if isNumber {
+			err = errors.New(problem)
+		}
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	})
 	a.addCommonFlags(root.PersistentFlags())

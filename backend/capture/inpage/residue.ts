@@ -2,17 +2,19 @@
 // put back is; what cannot makes the page dirty, and Go loads a new one.
 
 import { cancel, fire, newestTimerId, pendingTimers } from "./clock";
+import { digest } from "./digest";
 import { paintsAnything } from "./extent";
 import { addedSheets, applies, definitions, scopedFingerprint, sheetsAltered, type SheetSizes, sheetSizes, watchDefinitions } from "./leftovers";
 import { type Realm, wrap, wrapAccessor } from "./native";
 import { forgetObservers } from "./observers";
 import { drain } from "./pending";
-import { focused } from "./roots";
+import { focused, styleOf } from "./roots";
 import { scrollPage } from "./shoot";
 import { spinners } from "./media";
 
 const FLUSH_ROUNDS = 3;
 const PATCHABLE = ["fetch", "XMLHttpRequest", "WebSocket", "Date", "matchMedia", "setTimeout", "ResizeObserver", "IntersectionObserver"];
+const BACKDROP = ["background-color", "background-image", "color", "font-family", "font-size", "line-height", "box-sizing"];
 const globals = window as unknown as Record<string, unknown>;
 
 /** Writes to stores that a page cannot put back at once. */
@@ -78,6 +80,7 @@ let beforeFile: Snapshot;
 let loaded: Snapshot;
 let otherFilesSheets: CSSStyleSheet[] = [];
 let suspects: CSSStyleSheet[] = [];
+let used = false;
 let beforeStory: SheetSizes = new Map();
 /** Sheets that a story added as it rendered, as against those that came with a file. */
 const renderedSheets = new WeakSet<CSSStyleSheet>();
@@ -105,9 +108,12 @@ const fingerprintsOf = (sheets: CSSStyleSheet[]) => sheets.flatMap((sheet) => sc
  *
  * Some libraries add their stylesheet once, when first used, which would cost each of their stories
  * a new page. Go learns to trust such a sheet: it is `blamed` here, and then `injected` by the same
- * story in its new page.
+ * story in its new page. It also trusts each `backdrop` that it has seen in a new page. Another one
+ * can mean that a library's global styles came back in a different order.
  */
 export function inspect(trusted: number[]) {
+  const styles = [document.documentElement, document.body].flatMap((element) => BACKDROP.map((name) => styleOf(element).getPropertyValue(name)));
+  const backdrop = digest(new TextEncoder().encode(styles.join()));
   const sizes = sheetSizes();
   const injected = fingerprintsOf(addedSheets(beforeStory, sizes));
   const isTrusted = (sheet: CSSStyleSheet) => renderedSheets.has(sheet) && trusted.includes(scopedFingerprint(sheet) ?? -1);
@@ -115,10 +121,11 @@ export function inspect(trusted: number[]) {
   const touched = differing(loaded.attributes, attributes());
   const contaminated =
     culprits.length > 0 ||
+    (used && !trusted.includes(backdrop)) ||
     [...restored].some((key) => !touched.includes(key)) ||
     applies([], beforeFile.definitions.slice(booted.definitions.length));
   const blamed = fingerprintsOf(culprits.filter((sheet) => renderedSheets.has(sheet))).filter((print) => !injected.includes(print));
-  return { contaminated, blamed, injected };
+  return { contaminated, blamed, injected, backdrop };
 }
 
 /** Runs the timers that a story left, since libraries wait for theirs. A loop cannot be ended. */
@@ -181,5 +188,6 @@ export async function cleanUp(leavingFile: boolean): Promise<boolean> {
   for (const sheet of added) renderedSheets.add(sheet);
   suspects = [...otherFilesSheets, ...added];
   beforeStory = present.sheets;
+  used = true;
   return true;
 }

@@ -47,17 +47,25 @@ export async function quiet(thorough = true): Promise<void> {
 
 const isShort = (timer: Timer) => timer.kind === "frame" || timer.at - now() <= FRAME_MS;
 
+/** Timers that have fired to no effect, as a focus trap's interval does many times a second. */
+const polling = new WeakSet<Timer>();
+
 /** Fires the next timer and, while the page only ticks over, the short ones that follow it. */
 async function fireBatch(first: Timer, allowed: (timer: Timer) => boolean): Promise<void> {
   const end = first.at + BATCH_MS;
   for (let timer: Timer | undefined = first; timer; ) {
     const before = changes();
+    const polled = timer.kind === "interval" && polling.has(timer);
     fire(timer);
     await drain();
-    if (changes() !== before) still();
+    const idle = changes() === before;
+    if (!idle) still();
     if (isBusy() || frameWanted() || workersStirred() || sawRequest()) return;
+    if (idle) polling.add(timer);
+    const last: Timer = timer;
     timer = nextTimer();
-    if (timer && !(isShort(timer) && timer.at < end && allowed(timer))) return;
+    const cheap = timer && ((isShort(timer) && timer.at < end) || (idle && polled && timer === last));
+    if (timer && !(cheap && allowed(timer))) return;
   }
 }
 

@@ -38,6 +38,7 @@ export interface Outcome {
   /** Fingerprints of stylesheets. See residue.ts. */
   blamed?: number[];
   injected?: number[];
+  backdrop?: number;
   /** A recording ran out of time at this moment, with these elements still moving. */
   cutOffAt?: number;
   moving?: string[];
@@ -52,7 +53,7 @@ const MAX_CHECKPOINTS = 12;
 const MAX_RETAKES = 4;
 
 /** Runs the clock to the horizon. Returns the checkpoint to shoot in its place, if content left. */
-export async function comeToRest(options: ShotOptions): Promise<number | undefined> {
+export async function comeToRest(options: ShotOptions, quietAlready = false): Promise<number | undefined> {
   const start = now();
   const checkpoints: Census[] = [];
   let stopped = false;
@@ -68,8 +69,9 @@ export async function comeToRest(options: ShotOptions): Promise<number | undefin
     }
     return !stopped;
   };
+  const known = roots().length;
   discoverRoots();
-  await quiet();
+  if (!quietAlready || roots().length !== known) await quiet();
   await runTimers(mayFire);
   if (stopped) {
     note("transient", "shot before content that dismisses itself had left");

@@ -189,7 +189,7 @@ export async function story(options: StoryOptions): Promise<Outcome> {
   if (playError) note("flaky", `the play function failed: ${playError}`);
   if (options.test) return {};
   if (options.waitFor) await waitFor(options.waitFor);
-  const stopAt = await comeToRest(options);
+  const stopAt = await comeToRest(options, !options.paced);
   if (render.error && !playError) throw new Error(render.error);
   const findings = inspect(options.trusted ?? []);
   if (findings.contaminated) return findings;

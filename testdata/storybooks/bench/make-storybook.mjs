@@ -1,6 +1,9 @@
 // Writes a 200-story Storybook (40 files on MUI) into src/ and public/.
+// Usage: node make-storybook.mjs [COPIES], where each copy adds the same 200 stories under other titles.
 import fs from "fs";
 import zlib from "zlib";
+const copies = Array.from({ length: Number(process.argv[2] ?? 1) }, (_, i) => (i ? i + 1 : ""));
+fs.rmSync("src", { recursive: true, force: true });
 for (const d of ["src/assets", "src/components", "src/stories", "public/api"])
   fs.mkdirSync(d, { recursive: true });
 fs.writeFileSync(
@@ -154,9 +157,9 @@ for (const [k, v] of Object.entries(S)) {
   );
   const viaB = ["Chip", "Badge", "Rating"].includes(k);
   if (viaB) barrel += `export * from './${k}.jsx';\n`;
-  fs.writeFileSync(
-    `src/stories/${k}.stories.jsx`,
-    `import {App${k}} from '../components/${viaB ? "index.js" : k + ".jsx"}';\n${k === "Play" ? "import {expect} from 'storybook/test';" : ""}\nexport default {title:'${k}',component:App${k}};\n` +
+  for (const copy of copies) fs.writeFileSync(
+    `src/stories/${k}${copy}.stories.jsx`,
+    `import {App${k}} from '../components/${viaB ? "index.js" : k + ".jsx"}';\n${k === "Play" ? "import {expect} from 'storybook/test';" : ""}\nexport default {title:'${k}${copy}',component:App${k}};\n` +
       [0, 1, 2, 3, 4]
         .map(
           (n) =>
