@@ -13,6 +13,8 @@ interface DesktopApp {
   Opening(): Promise<{ location: string; query: string }>;
   Open(connection: Connection): Promise<void>;
   ChooseFolder(): Promise<string>;
+  /** Asks where to save a file, and writes it there. Cancelling is not an error. */
+  Save(name: string, base64: string): Promise<void>;
   Browse(url: string): Promise<void>;
   SetTitle(title: string): Promise<void>;
 }
