@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Entry } from "../engine/protocol";
 import { adjust, route } from "../route";
@@ -21,9 +22,11 @@ interface ShotViewProps {
   entry: Entry;
   /** The shot that the reader will probably open next. */
   next: Entry | undefined;
+  /** Controls at the end of the header, such as the verdicts. */
+  actions?: ComponentChildren;
 }
 
-export function ShotView({ comparison, entry, next }: ShotViewProps) {
+export function ShotView({ comparison, entry, next, actions }: ShotViewProps) {
   const absence = absenceOf(entry);
   const { value, problem } = useLoad(entry.key, async () => (absence ? undefined : comparison.show(entry)));
   useEffect(() => void (value && next && comparison.prefetch(next)), [comparison, value, next]);
@@ -46,6 +49,7 @@ export function ShotView({ comparison, entry, next }: ShotViewProps) {
             {modes.map((name) => <ActionButton key={name} named action={name} icon={name} pressed={name === mode} run={() => adjust({ mode: name === "side" ? undefined : name })} />)}
           </div>
         )}
+        {actions}
       </header>
       {shot.notes && (
         <details class="notes">
