@@ -38,6 +38,7 @@ func Handler(c *catalog.Catalog, host Host) http.Handler {
 		mux.Handle("GET /"+manifest.IndexKey, stored(s.index))
 		mux.Handle("GET /{dir}/"+manifest.IndexKey, stored(s.repoIndex))
 		mux.Handle("GET /{dir}/{folder}/{name}", stored(s.object))
+		mux.Handle("POST /{dir}/"+manifest.ApprovalsFolder, stored(s.decide))
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -54,6 +55,8 @@ type stored func(http.ResponseWriter, *http.Request) error
 func (serve stored) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
 	switch err := serve(w, r); {
+	case errors.Is(err, errBadVerdict):
+		http.Error(w, err.Error(), http.StatusBadRequest)
 	case errors.Is(err, fs.ErrNotExist):
 		http.NotFound(w, r)
 	case err != nil:

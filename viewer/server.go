@@ -67,6 +67,11 @@ func localOnly(next http.Handler) http.Handler {
 			http.Error(w, "onionskin view answers only to localhost and loopback addresses", http.StatusForbidden)
 			return
 		}
+		// Another port is another origin, such as that of a live Storybook.
+		if r.Method != http.MethodGet && r.Method != http.MethodHead && r.Header.Get("Origin") != "http://"+r.Host {
+			http.Error(w, "onionskin view takes verdicts only from its own page", http.StatusForbidden)
+			return
+		}
 		next.ServeHTTP(w, r)
 	})
 }

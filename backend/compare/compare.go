@@ -72,9 +72,11 @@ func (c *Comparison) Settle(pair *Pair, diff pixel.Diff, err error) {
 	*c.counter(pair.Status)++
 }
 
-// Differs reports whether any shot has a difference to review.
+// Differs reports whether any shot has a difference that has not been accepted.
 func (c *Comparison) Differs() bool {
-	return c.Changed+c.Added+c.Removed > 0
+	return slices.ContainsFunc(c.Shots, func(p *Pair) bool {
+		return p.Verdict != manifest.Accepted && (p.Status == Changed || p.Status == Added || p.Status == Removed)
+	})
 }
 
 // Empty reports whether the builds left nothing to judge, as when they were filtered to different shots.

@@ -34,6 +34,7 @@ type Pair struct {
 	Status Status `json:"status"`
 	// Verdict is a reviewer's answer, or empty.
 	Verdict       manifest.Verdict `json:"verdict"`
+	Reviewer      string           `json:"reviewer,omitempty"`
 	ChangedPixels int              `json:"changedPixels"`
 	Causes        []Cause          `json:"causes"`
 	Regions       []pixel.Box      `json:"regions,omitempty"`

@@ -9,13 +9,16 @@ import (
 	"github.com/onionskin/onionskin/backend/pixel"
 )
 
-// Builds compares two builds, and reads only the images whose pixel hashes differ.
+// Builds compares two builds, with their verdicts. It reads only the images whose pixel hashes differ.
 func Builds(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build) (*compare.Comparison, error) {
 	c := compare.Builds(base, head)
 	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo))); err != nil {
 		return nil, err
 	}
-	return c, nil
+	if !c.Differs() {
+		return c, nil
+	}
+	return c, ApplyApprovals(ctx, cat, c)
 }
 
 func fromRepo(repo *catalog.Repo) loader {

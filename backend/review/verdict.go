@@ -1,0 +1,62 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+)
+
+// ErrUnknownChange means that a verdict names a change that its two builds do not have.
+var ErrUnknownChange = errors.New("these builds have no such change")
+
+// ApplyApprovals reads the verdicts that hold for a comparison.
+func ApplyApprovals(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison) error {
+	index, err := cat.Repo(c.HeadBuild.Repo).Index(ctx)
+	if err == nil {
+		c.ApplyApprovals(index.Approvals)
+	}
+	return err
+}
+
+// ByToken finds the pairs whose changes have these tokens.
+func ByToken(c *compare.Comparison, tokens []string) ([]*compare.Pair, error) {
+	known := map[string]*compare.Pair{}
+	for _, pair := range c.Shots {
+		if pair.Reviewable() {
+			known[pair.Token()] = pair
+		}
+	}
+	pairs := make([]*compare.Pair, len(tokens))
+	for i, token := range tokens {
+		if pairs[i] = known[token]; pairs[i] == nil {
+			return nil, fmt.Errorf("%w: %q", ErrUnknownChange, token)
+		}
+	}
+	return pairs, nil
+}
+
+// Decide stores one verdict on some pairs of a comparison. Each verdict is an object of its own,
+// so reviewers never overwrite each other.
+func Decide(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison, pairs []*compare.Pair, verdict manifest.Verdict, author string) (*manifest.Approval, error) {
+	repo := cat.Repo(c.HeadBuild.Repo)
+	index, err := repo.Index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	approval := &manifest.Approval{Project: c.HeadBuild.Project, Scope: c.Scope(), Author: author, Verdict: verdict, CreatedAt: time.Now()}
+	// A verdict is newer than those that it follows, even if this machine's clock is behind.
+	for _, earlier := range index.Approvals {
+		if earlier.Scope == approval.Scope && !earlier.CreatedAt.Before(approval.CreatedAt) {
+			approval.CreatedAt = earlier.CreatedAt.Add(time.Millisecond)
+		}
+	}
+	for _, pair := range pairs {
+		approval.Changes = append(approval.Changes, pair.Change())
+	}
+	return approval, repo.PutApproval(ctx, approval)
+}
