@@ -14,6 +14,7 @@ export interface RepoEntry {
 export interface RepoListing extends RepoEntry {
   /** The ids of the builds that may stand for their branches. */
   standing: string[];
+  unreadable?: { key: string; error: string }[];
 }
 
 export interface BuildInfo {
@@ -45,7 +46,7 @@ export interface ResultInfo {
   commit?: string;
   pull?: { number: number; title?: string; author?: string };
   owners?: string[];
-  counts: Record<Exclude<Status, "pending">, number>;
+  counts: Record<Exclude<Status, "pending" | "captured">, number>;
 }
 
 /** One side of a pair, as the engine lists it. */
@@ -70,5 +71,16 @@ export interface Box {
   height: number;
 }
 
-/** A pending shot has different pixel hashes, and has not been compared yet. */
-export type Status = "failed" | "changed" | "pending" | "added" | "removed" | "renamed" | "ignored" | "skipped" | "unchanged";
+export type Verdict = "accepted" | "rejected" | "undone";
+
+export interface Ruling {
+  verdict: Verdict;
+  /** Unknown until the store has the verdict. */
+  reviewer?: string;
+}
+
+/**
+ * A pending shot has different pixel hashes, and has not been compared yet.
+ * A captured one belongs to a build that is shown alone.
+ */
+export type Status = "failed" | "changed" | "pending" | "added" | "removed" | "renamed" | "ignored" | "skipped" | "unchanged" | "captured";

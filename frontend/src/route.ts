@@ -1,7 +1,7 @@
 // The address bar is the viewer's state, so that every state is a link and Back works.
 import { signal } from "@preact/signals";
 
-const parameters = ["r", "project", "a", "b", "id", "type", "key", "mode", "show", "q"] as const;
+const parameters = ["r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "viewport", "variant", "browser", "q"] as const;
 
 /** A link's query. docs/viewer.md says what each parameter means. */
 export type Route = Partial<Record<(typeof parameters)[number], string | undefined>>;
@@ -11,8 +11,11 @@ export function parseRoute(search: string): Route {
   return Object.fromEntries(parameters.map((name) => [name, query.get(name) || undefined]));
 }
 
+/** The URL of a store that lies elsewhere. Every link keeps it, so it holds for as long as the page does. */
+export const linkedStore = new URLSearchParams(location.search).get("store");
+
 export function href(to: Route): string {
-  const query = new URLSearchParams();
+  const query = new URLSearchParams(linkedStore ? { store: linkedStore } : {});
   for (const name of parameters) {
     const value = to[name];
     if (value) query.set(name, value);

@@ -14,6 +14,9 @@ type listing struct {
 	Head        manifest.BuildInfo  `json:"head"`
 	Environment []compare.Component `json:"environment,omitempty"`
 	Entries     []entry             `json:"entries"`
+	// IndexKey and ApprovalsKey are where the head's repo lists and takes verdicts.
+	IndexKey     string `json:"indexKey"`
+	ApprovalsKey string `json:"approvalsKey"`
 }
 
 // entry is as much of a pair as the viewer shows, since a listing can have many thousands.
@@ -32,6 +35,10 @@ type outcome struct {
 	ChangedPixels int            `json:"changedPixels"`
 	Resized       bool           `json:"resized,omitempty"`
 	Error         string         `json:"error,omitempty"`
+	// Token is set on a pair that can have a verdict.
+	Token string `json:"token,omitempty"`
+	// Focus is the largest changed region, which a thumbnail shows.
+	Focus *pixel.Box `json:"focus,omitempty"`
 }
 
 type side struct {
@@ -65,11 +72,23 @@ func (e *Engine) compare(manifests [2][]byte) (*listing, error) {
 			entries[i].Base = sideOf(baseDir, pair.Base)
 		}
 	}
-	return &listing{base.BuildInfo, head.BuildInfo, e.comparison.Environment, entries}, nil
+	return &listing{
+		Base: base.BuildInfo, Head: head.BuildInfo, Environment: e.comparison.Environment, Entries: entries,
+		IndexKey: manifest.RepoIndexKey(headDir), ApprovalsKey: headDir + "/" + manifest.ApprovalsFolder,
+	}, nil
 }
 
 func outcomeOf(pair *compare.Pair) outcome {
-	return outcome{pair.Status, pair.ChangedPixels, pair.Resized, pair.Error}
+	o := outcome{Status: pair.Status, ChangedPixels: pair.ChangedPixels, Resized: pair.Resized, Error: pair.Error}
+	if pair.Reviewable() {
+		o.Token = pair.Token()
+	}
+	for i, region := range pair.Regions {
+		if o.Focus == nil || region.Width*region.Height > o.Focus.Width*o.Focus.Height {
+			o.Focus = &pair.Regions[i]
+		}
+	}
+	return o
 }
 
 func sideOf(dir string, shot *manifest.Shot) *side {
@@ -83,10 +102,22 @@ func sideOf(dir string, shot *manifest.Shot) *side {
 	return s
 }
 
-func (e *Engine) pair(r request) (*compare.Pair, error) {
+// opened refuses a request that was meant for an earlier comparison.
+func (e *Engine) opened(r request) (*compare.Comparison, error) {
 	c := e.comparison
-	if c == nil || c.Base != r.Base || c.Head != r.Head || r.Position < 0 || r.Position >= len(c.Shots) {
+	if c == nil || c.Base != r.Base || c.Head != r.Head {
 		return nil, errors.New("that comparison is no longer open")
+	}
+	return c, nil
+}
+
+func (e *Engine) pair(r request) (*compare.Pair, error) {
+	c, err := e.opened(r)
+	if err != nil {
+		return nil, err
+	}
+	if r.Position < 0 || r.Position >= len(c.Shots) {
+		return nil, fmt.Errorf("the comparison has no pair %d", r.Position)
 	}
 	return c.Shots[r.Position], nil
 }

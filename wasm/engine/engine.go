@@ -4,9 +4,9 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
 
+	"github.com/onionskin/onionskin/backend/codec"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
 )
@@ -36,7 +36,7 @@ type request struct {
 // Call runs a method. The request and the reply are JSON.
 func (e *Engine) Call(method string, requestJSON []byte, objects [][]byte) ([]byte, error) {
 	var r request
-	if err := json.Unmarshal(requestJSON, &r); err != nil {
+	if err := codec.Unmarshal(requestJSON, &r); err != nil {
 		return nil, err
 	}
 	var given [2][]byte
@@ -45,7 +45,7 @@ func (e *Engine) Call(method string, requestJSON []byte, objects [][]byte) ([]by
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(reply)
+	return codec.Marshal(reply)
 }
 
 func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, error) {
@@ -62,6 +62,8 @@ func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, err
 		return resolve(r, objects[0])
 	case "compare":
 		return e.compare(objects)
+	case "verdicts":
+		return e.verdicts(r, objects[0])
 	case "settle":
 		return e.settle(r, objects)
 	case "inspect":

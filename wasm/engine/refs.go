@@ -6,26 +6,19 @@ import (
 	"github.com/onionskin/onionskin/backend/manifest"
 )
 
-func readRepo(data []byte) (*manifest.RepoEntry, error) {
-	index, err := manifest.DecodeRepoIndex(data)
-	if err != nil {
-		return nil, err
-	}
-	return &index.RepoEntry, nil
-}
-
 // repoListing also names the builds that may stand for their branches.
 type repoListing struct {
 	*manifest.RepoEntry
-	Standing []string `json:"standing"`
+	Standing   []string              `json:"standing"`
+	Unreadable []manifest.Unreadable `json:"unreadable,omitempty"`
 }
 
 func listRepo(data []byte) (repoListing, error) {
-	repo, err := readRepo(data)
+	repo, err := manifest.DecodeRepoIndex(data)
 	if err != nil {
 		return repoListing{}, err
 	}
-	listing := repoListing{repo, []string{}}
+	listing := repoListing{&repo.RepoEntry, []string{}, repo.Unreadable}
 	for i := range repo.Builds {
 		if build := &repo.Builds[i]; build.Stands() {
 			listing.Standing = append(listing.Standing, build.ID)
@@ -59,7 +52,7 @@ type resolution struct {
 }
 
 func resolve(r request, repoIndex []byte) (resolution, error) {
-	repo, err := readRepo(repoIndex)
+	repo, err := manifest.DecodeRepoIndex(repoIndex)
 	if err != nil {
 		return resolution{}, err
 	}

@@ -1,11 +1,15 @@
 // The methods of wasm/engine, and the messages that carry them to and from the worker.
-import type { Box, BuildInfo, Index, RepoListing, Shot, Status } from "../manifest";
+import type { Box, BuildInfo, Index, RepoListing, Ruling, Shot, Status } from "../manifest";
 
 export interface Outcome {
   status: Status;
   changedPixels: number;
   resized?: boolean;
   error?: string;
+  /** Names the change, if it can have a verdict. */
+  token?: string | undefined;
+  /** The largest changed region. */
+  focus?: Box;
 }
 
 /** One shot in both builds. One with equal pixel hashes has only a head. */
@@ -23,6 +27,8 @@ export interface Listing {
   head: BuildInfo;
   environment?: { name: string; base: string; head: string }[];
   entries: Entry[];
+  indexKey: string;
+  approvalsKey: string;
 }
 
 interface PairRequest {
@@ -39,6 +45,7 @@ export interface Methods {
   readings: [{ repo: string; ref: string }, { repo: string; ref: string; indexKey: string }[]];
   resolve: [{ ref: string; project: string }, { key?: string; noBuild?: string }];
   compare: [object, Listing];
+  verdicts: [{ base: string; head: string }, Record<string, Ruling>];
   settle: [PairRequest, Outcome];
   inspect: [PairRequest, { changedPixels: number; regions: Box[] | null }];
 }

@@ -11,6 +11,7 @@ export const statuses = {
   ignored: { name: "Ignored", sign: "○" },
   skipped: { name: "Skipped", sign: "○" },
   unchanged: { name: "Unchanged", sign: "=" },
+  captured: { name: "Captured", sign: "" },
 } satisfies Record<Status, { name: string; sign: string }>;
 
 export const statusOrder = Object.keys(statuses) as Status[];
