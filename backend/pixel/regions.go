@@ -50,6 +50,10 @@ func (g *grid) regions() []Box {
 		}
 		boxes = absorb(boxes, joined)
 	}
+	return inReadingOrder(boxes)
+}
+
+func inReadingOrder(boxes []Box) []Box {
 	slices.SortFunc(boxes, func(a, b Box) int { return cmp.Or(a.Y-b.Y, a.X-b.X) })
 	return boxes
 }
