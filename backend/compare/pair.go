@@ -39,6 +39,11 @@ type Pair struct {
 	Causes        []Cause          `json:"causes"`
 	Regions       []pixel.Box      `json:"regions,omitempty"`
 	Resized       bool             `json:"resized,omitempty"`
+	// RenamedFrom is the key that a renamed shot has in the base.
+	RenamedFrom string `json:"renamedFrom,omitempty"`
+	// Alignment and DiffImage are set by a caller that makes them.
+	Alignment *pixel.Alignment `json:"alignment,omitempty"`
+	DiffImage string           `json:"diffImage,omitempty"`
 	// Error is why the pair failed or was skipped.
 	Error string `json:"error,omitempty"`
 	// Loosened lists the ways in which Rules pass more than the base's did.
@@ -73,8 +78,8 @@ func (p *Pair) Change() manifest.Change {
 
 // lookup finds the shot that speaks for a key in one build.
 type lookup struct {
-	byKey       map[string]*manifest.Shot
-	skippedByID map[string]*manifest.Shot
+	byKey      map[string]*manifest.Shot
+	unshotByID map[string]*manifest.Shot
 }
 
 func newLookup(build *manifest.Build) lookup {
@@ -82,15 +87,16 @@ func newLookup(build *manifest.Build) lookup {
 	for i := range build.Shots {
 		shot := &build.Shots[i]
 		l.byKey[shot.Key] = shot
-		if shot.Status == manifest.Skipped {
-			l.skippedByID[shot.ID] = shot
+		// A story that could not be loaded has no known variants either.
+		if !shot.HasImage() {
+			l.unshotByID[shot.ID] = shot
 		}
 	}
 	return l
 }
 
 func (l lookup) find(like *manifest.Shot) *manifest.Shot {
-	return cmp.Or(l.byKey[like.Key], l.skippedByID[like.ID])
+	return cmp.Or(l.byKey[like.Key], l.unshotByID[like.ID])
 }
 
 func pairShots(base, head *manifest.Build) []*Pair {
@@ -113,7 +119,7 @@ func pairShots(base, head *manifest.Build) []*Pair {
 		}
 	}
 	slices.SortFunc(pairs, func(a, b *Pair) int { return cmp.Compare(a.Key, b.Key) })
-	return pairs
+	return joinRenames(pairs, base)
 }
 
 func (p *Pair) judge(base, head *manifest.Build) {
@@ -140,8 +146,12 @@ func (p *Pair) judge(base, head *manifest.Build) {
 		if p.Head.PixelHash != "" && p.Head.PixelHash == p.Base.PixelHash {
 			p.Status = Unchanged
 		}
-		p.Loosened = p.Rules.Loosened(base.RulesFor(p.Base), p.Head.Width*p.Head.Height)
+		p.noteLoosened(base)
 	}
+}
+
+func (p *Pair) noteLoosened(base *manifest.Build) {
+	p.Loosened = p.Rules.Loosened(base.RulesFor(p.Base), p.Head.Width*p.Head.Height)
 }
 
 func isSkipped(shot *manifest.Shot) bool {

@@ -34,6 +34,7 @@ func (c *Comparison) Result() (*manifest.Result, error) {
 		change := pair.Change()
 		result.Shots = append(result.Shots, manifest.Outcome{
 			Change: change, ID: pair.ID, Status: string(pair.Status), ChangedPixels: pair.ChangedPixels, Error: pair.Error,
+			RenamedFrom: pair.RenamedFrom,
 		})
 		if pair.Status != Skipped {
 			changes = fmt.Appendf(changes, "%q %q %q %q\n", pair.Status, change.Key, change.From, change.To)

@@ -63,4 +63,6 @@ type Outcome struct {
 	ChangedPixels int      `json:"changedPixels,omitempty"`
 	Error         string   `json:"error,omitempty"`
 	Owners        []string `json:"owners,omitempty"`
+	// RenamedFrom is the key that a renamed shot has in the base.
+	RenamedFrom string `json:"renamedFrom,omitempty"`
 }
