@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
 )
 
 // Comparison lists for a terminal the shots that need a look, what may explain or hide changes,
@@ -14,17 +15,31 @@ import (
 func Comparison(c *compare.Comparison) string {
 	var out strings.Builder
 	var shots table
+	for _, pair := range needingALook(c) {
+		shots.add(string(pair.Status), pair.Key, verdictAndDetail(pair))
+	}
+	shots.writeTo(&out)
+	for _, line := range caveats(c) {
+		out.WriteString(Text(line) + "\n")
+	}
+	return out.String() + summary(c) + "\n"
+}
+
+func needingALook(c *compare.Comparison) (pairs []*compare.Pair) {
 	for _, status := range []compare.Status{compare.Changed, compare.Added, compare.Removed, compare.Renamed, compare.Failed} {
 		for _, pair := range c.Shots {
 			if pair.Status == status {
-				shots.add(string(status), pair.Key, detail(pair))
+				pairs = append(pairs, pair)
 			}
 		}
 	}
-	shots.writeTo(&out)
+	return pairs
+}
 
+// caveats say what may explain changes, or hide them.
+func caveats(c *compare.Comparison) (lines []string) {
 	for _, component := range c.Environment {
-		fmt.Fprintf(&out, "The environment differs in %s: %s to %s\n", Text(component.Name), Text(component.Base), Text(component.Head))
+		lines = append(lines, fmt.Sprintf("The environment differs in %s: %s to %s", component.Name, component.Base, component.Head))
 	}
 	loosened := map[string]int{}
 	for _, pair := range c.Shots {
@@ -33,22 +48,42 @@ func Comparison(c *compare.Comparison) string {
 		}
 	}
 	for _, way := range slices.Sorted(maps.Keys(loosened)) {
-		fmt.Fprintf(&out, "The rules are looser for %s: %s\n", count(loosened[way], "shot"), way)
+		lines = append(lines, fmt.Sprintf("The rules are looser for %s: %s", count(loosened[way], "shot"), way))
 	}
+	return lines
+}
 
-	out.WriteString(totals([]total{
+func summary(c *compare.Comparison) string {
+	text := strings.TrimSuffix(totals([]total{
 		{c.Changed, compare.Changed}, {c.Added, compare.Added}, {c.Removed, compare.Removed}, {c.Renamed, compare.Renamed},
 		{c.Failed, compare.Failed}, {c.Ignored, compare.Ignored}, {c.Skipped, compare.Skipped}, {c.Unchanged, compare.Unchanged},
-	}))
-	return out.String()
+	}), "\n")
+	for _, verdict := range []manifest.Verdict{manifest.Accepted, manifest.Rejected} {
+		if shots := c.Count(verdict); shots > 0 {
+			text += fmt.Sprintf("; %d %s", shots, verdict)
+		}
+	}
+	return text
+}
+
+func verdictAndDetail(pair *compare.Pair) string {
+	if pair.Verdict == "" {
+		return detail(pair)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s by %s; %s", pair.Verdict, pair.Reviewer, detail(pair)), "; ")
 }
 
 func detail(pair *compare.Pair) string {
+	if pair.Status == compare.Renamed {
+		return "from " + pair.RenamedFrom
+	}
 	if pair.Status != compare.Changed {
 		return firstLine(pair.Error)
 	}
 	pixels := count(pair.ChangedPixels, "pixel")
 	switch base, head := pair.Base, pair.Head; {
+	case len(bandsOf(pair.Alignment)) > 0:
+		return pixels + "; aligned: " + shifts(pair.Alignment)
 	case !pair.Resized:
 		return pixels
 	case base.Width == 0:

@@ -2,15 +2,20 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/pixel"
+	"github.com/onionskin/onionskin/backend/review"
 )
 
 const maxRegions = 10
 
 // Diff describes for a terminal how two images differ.
-func Diff(d pixel.Diff) string {
+func Diff(d review.FileDiff) string {
+	if d.Status != "" {
+		return fmt.Sprintf("%s: %dx%d\n", d.Status, d.Width, d.Height)
+	}
 	var out strings.Builder
 	pixels := fmt.Sprintf("%s of %dx%d", count(d.ChangedPixels, "pixel"), d.Width, d.Height)
 	switch {
@@ -23,11 +28,43 @@ func Diff(d pixel.Diff) string {
 	default:
 		out.WriteString("unchanged\n")
 	}
-	for _, region := range d.Regions[:min(len(d.Regions), maxRegions)] {
-		fmt.Fprintf(&out, "  %v\n", region)
+	edits := d.Regions
+	if bands := bandsOf(d.Alignment); len(bands) > 0 {
+		fmt.Fprintf(&out, "aligned: %s\n", shifts(d.Alignment))
+		list(&out, bands, func(s pixel.Segment) string { return fmt.Sprintf("%s %s at %d", count(s.Height, "row"), s.Kind, s.Y) })
+		edits = d.Alignment.Edits
 	}
-	if more := len(d.Regions) - maxRegions; more > 0 {
-		fmt.Fprintf(&out, "  and %d more: --json lists them all\n", more)
-	}
+	list(&out, edits, pixel.Box.String)
 	return out.String()
+}
+
+func list[T any](out *strings.Builder, items []T, describe func(T) string) {
+	for _, item := range items[:min(len(items), maxRegions)] {
+		fmt.Fprintf(out, "  %s\n", describe(item))
+	}
+	if more := len(items) - maxRegions; more > 0 {
+		fmt.Fprintf(out, "  and %d more: --json lists them all\n", more)
+	}
+}
+
+func bandsOf(a *pixel.Alignment) []pixel.Segment {
+	if a == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.Segments), func(s pixel.Segment) bool { return s.Kind == pixel.Matched })
+}
+
+// shifts sums up an alignment that has bands.
+func shifts(a *pixel.Alignment) string {
+	rows := map[pixel.SegmentKind]int{}
+	for _, s := range a.Segments {
+		rows[s.Kind] += s.Height
+	}
+	var parts []string
+	for _, kind := range []pixel.SegmentKind{pixel.Inserted, pixel.Removed} {
+		if rows[kind] > 0 {
+			parts = append(parts, fmt.Sprintf("%s %s", count(rows[kind], "row"), kind))
+		}
+	}
+	return strings.Join(append(parts, count(a.EditedPixels, "pixel")+" edited"), ", ")
 }

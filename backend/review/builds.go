@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"slices"
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/compare"
@@ -12,13 +13,36 @@ import (
 // Builds compares two builds, with their verdicts. It reads only the images whose pixel hashes differ.
 func Builds(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build) (*compare.Comparison, error) {
 	c := compare.Builds(base, head)
-	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo))); err != nil {
+	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo)), byItsRules); err != nil {
 		return nil, err
 	}
 	if !c.Differs() {
 		return c, nil
 	}
 	return c, ApplyApprovals(ctx, cat, c)
+}
+
+func byItsRules(pair *compare.Pair, base, head pixel.Input) (pixel.Diff, error) {
+	return pixel.Compare(base, head, pair.Rules, nil)
+}
+
+// WithRules returns a copy of a build in which its rules, and those of each shot that has its own, are edited.
+func WithRules(build *manifest.Build, edit func(pixel.Rules) (pixel.Rules, error)) (_ *manifest.Build, err error) {
+	edited := *build
+	if edited.Rules, err = edit(build.Rules); err != nil {
+		return nil, err
+	}
+	edited.Shots = slices.Clone(build.Shots)
+	for i, shot := range edited.Shots {
+		if shot.Rules != nil {
+			rules, err := edit(*shot.Rules)
+			if err != nil {
+				return nil, err
+			}
+			edited.Shots[i].Rules = &rules
+		}
+	}
+	return &edited, nil
 }
 
 func fromRepo(repo *catalog.Repo) loader {

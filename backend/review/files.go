@@ -1,87 +1,96 @@
 package review
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/compare"
-	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 )
 
 // AreFolders reports whether two paths are both folders or both files. Anything else is an error.
 func AreFolders(base, head string) (bool, error) {
-	a, err := os.Stat(base)
-	if err != nil {
-		return false, unreadable(base, err)
+	var folder [2]bool
+	for i, name := range []string{base, head} {
+		if absent(name) {
+			continue
+		}
+		info, err := os.Stat(name)
+		if err != nil {
+			return false, unreadable(name, err)
+		}
+		folder[i] = info.IsDir()
 	}
-	b, err := os.Stat(head)
-	if err != nil {
-		return false, unreadable(head, err)
-	}
-	if a.IsDir() != b.IsDir() {
+	if folder[0] != folder[1] {
 		return false, fmt.Errorf("only one of %s and %s is a folder: give two files or two folders", base, head)
 	}
-	return a.IsDir(), nil
+	return folder[0], nil
 }
 
-// Files compares two PNG files.
-func Files(base, head string, rules pixel.Rules) (pixel.Diff, error) {
+// absent recognises git's name for the missing side of an added or deleted file.
+func absent(name string) bool { return name == "/dev/null" || strings.EqualFold(name, os.DevNull) }
+
+// Files compares two PNG files, of which one may be /dev/null. It draws to Output whatever the
+// verdict, so that no older image is left there.
+func (d Differ) Files(base, head string) (FileDiff, error) {
+	if err := d.check(base, head); err != nil {
+		return FileDiff{}, err
+	}
+	switch {
+	case absent(base):
+		return d.alone(head, compare.Added, pixel.Inserted)
+	case absent(head):
+		return d.alone(base, compare.Removed, pixel.Removed)
+	}
 	a, b, err := both(
 		func() (pixel.Input, error) { return readFile(base) },
 		func() (pixel.Input, error) { return readFile(head) })
 	if err != nil {
-		return pixel.Diff{}, err
+		return FileDiff{}, err
 	}
-	return pixel.Compare(a, b, rules, nil)
+	found, mask, err := d.compare(a, b)
+	if err == nil && mask != nil {
+		err = found.draw(d.Output, a, b, mask)
+	}
+	return found, err
 }
 
-// Folders compares the PNGs below two folders, paired by their relative paths.
-func Folders(ctx context.Context, base, head string, rules pixel.Rules) (*compare.Comparison, error) {
-	if err := rules.Validate(); err != nil {
-		return nil, err
-	}
-	a, b, err := both(
-		func() (*manifest.Build, error) { return listFolder(base, rules) },
-		func() (*manifest.Build, error) { return listFolder(head, rules) })
+// alone describes an image that has no counterpart as one band.
+func (d Differ) alone(name string, status compare.Status, kind pixel.SegmentKind) (FileDiff, error) {
+	image, size, err := fingerprintFile(name)
 	if err != nil {
-		return nil, err
+		return FileDiff{}, err
 	}
-	if len(a.Shots)+len(b.Shots) == 0 {
-		return nil, fmt.Errorf("nothing to compare: %s and %s hold no PNG files", base, head)
+	found := FileDiff{
+		Status: status,
+		Diff: pixel.Diff{
+			ChangedPixels: size.Width * size.Height, Width: size.Width, Height: size.Height,
+			Regions: []pixel.Box{{Width: size.Width, Height: size.Height}}, Changed: true,
+		},
+		Alignment: &pixel.Alignment{Height: size.Height, Segments: []pixel.Segment{{Kind: kind, Height: size.Height}}, Edits: []pixel.Box{}},
 	}
-	c := compare.Builds(a, b)
-	if err := settle(ctx, c, fromFolder(base), fromFolder(head)); err != nil {
-		return nil, err
+	if d.Output != "" {
+		err = found.draw(d.Output, image, image, pixel.NewMask(size.Width, size.Height))
 	}
-	return c, nil
+	if !d.Align {
+		found.Alignment = nil
+	}
+	return found, err
 }
 
-// listFolder describes a folder as a build. Its shots have no pixel hashes, so every pair is read.
-func listFolder(dir string, rules pixel.Rules) (*manifest.Build, error) {
-	build := &manifest.Build{BuildInfo: manifest.BuildInfo{ID: dir}, Rules: rules}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return unreadable(filepath.Join(dir, name), err)
-		}
-		if !entry.IsDir() && strings.EqualFold(path.Ext(name), ".png") {
-			build.Shots = append(build.Shots, manifest.Shot{Key: name, ID: name, Status: manifest.Captured})
-		}
-		return nil
-	})
-	return build, err
-}
-
-func fromFolder(dir string) loader {
-	return func(_ context.Context, shot *manifest.Shot) (pixel.Input, error) {
-		return readFile(filepath.Join(dir, shot.ID))
+func fingerprintFile(name string) (pixel.Input, pixel.Print, error) {
+	image, err := readFile(name)
+	if err != nil {
+		return image, pixel.Print{}, err
 	}
+	found, err := pixel.Fingerprint(image.PNG)
+	if err != nil {
+		err = unreadable(name, err)
+	}
+	return image, found, err
 }
 
 func readFile(name string) (pixel.Input, error) {

@@ -20,9 +20,12 @@ const readAhead = 8
 // loader reads a shot's image from one side of a comparison.
 type loader func(context.Context, *manifest.Shot) (pixel.Input, error)
 
+// judge compares the images of a pair.
+type judge func(pair *compare.Pair, base, head pixel.Input) (pixel.Diff, error)
+
 // settle compares the pixels of every pending pair. An image that cannot be read fails its own
 // pair, so the only error is the context's.
-func settle(ctx context.Context, c *compare.Comparison, base, head loader) error {
+func settle(ctx context.Context, c *compare.Comparison, base, head loader, diffOf judge) error {
 	cpus := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var pairs errgroup.Group
 	pairs.SetLimit(cap(cpus) + readAhead)
@@ -37,7 +40,7 @@ func settle(ctx context.Context, c *compare.Comparison, base, head loader) error
 				func() (pixel.Input, error) { return head(ctx, pair.Head) })
 			if err == nil {
 				cpus <- struct{}{}
-				diff, err = pixel.Compare(a, b, pair.Rules, nil)
+				diff, err = diffOf(pair, a, b)
 				<-cpus
 			}
 			c.Settle(pair, diff, err)
