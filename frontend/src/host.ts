@@ -1,18 +1,65 @@
 // The same files run on a static host, behind `onionskin view`, and in the desktop app.
 export const host = document.documentElement.dataset["host"] as "static" | "live" | "desktop";
 
-/** Where a bucket is. Credentials never pass through the page. */
+/** Where a store is and how to sign in. Only a saved one has an id. Keys never pass through the page. */
 export interface Connection {
+  id?: string;
+  name?: string;
   location: string;
-  endpoint: string;
-  region: string;
+  endpoint?: string;
+  region?: string;
+  pathStyle?: boolean;
+  profile?: string;
+  instanceRole?: boolean;
+  keychain?: boolean;
+  viewer?: string;
 }
+
+/** A store, a comparison in it, or the paths of two images or folders. */
+export interface Place {
+  store?: Connection;
+  query?: string;
+  base?: string;
+  head?: string;
+  time?: string;
+}
+
+export interface Library {
+  connections?: Connection[];
+  recents?: Place[];
+  defaults: Connection;
+  profiles?: string[];
+  cacheBytes: number;
+}
+
+/** What to show next. It has no name if no store was opened, as after a cancelled dialog. */
+export interface Opening {
+  name: string;
+  query: string;
+  /** The address of a link that belongs to no saved connection. */
+  unmatched?: string;
+}
+
+export type KeySource = "clipboard" | "file" | "environment";
 
 /** The methods of viewer/desktop's App, which Wails binds. */
 interface DesktopApp {
-  Opening(): Promise<{ location: string; query: string }>;
-  Open(connection: Connection): Promise<void>;
-  ChooseFolder(): Promise<string>;
+  Opening(): Promise<Opening>;
+  Open(text: string): Promise<Opening>;
+  OpenPlace(place: Place): Promise<Opening>;
+  OpenClipboard(): Promise<Opening>;
+  Drop(paths: string[]): Promise<Opening>;
+  CompareImages(): Promise<Opening>;
+  CompareFolders(): Promise<Opening>;
+  Library(): Promise<Library>;
+  SaveConnection(connection: Connection): Promise<Opening>;
+  RemoveConnection(id: string): Promise<Opening>;
+  ImportKeys(from: KeySource): Promise<string>;
+  DiscardKeys(): Promise<void>;
+  Visit(query: string): Promise<void>;
+  ClearRecents(): Promise<void>;
+  ClearCache(): Promise<void>;
+  ChooseFolder(title: string): Promise<string>;
   /** Asks where to save a file, and writes it there. Cancelling is not an error. */
   Save(name: string, base64: string): Promise<void>;
   Browse(url: string): Promise<void>;
@@ -22,6 +69,10 @@ interface DesktopApp {
 declare global {
   interface Window {
     go: { desktop: { App: DesktopApp } };
+    runtime: {
+      EventsOn(name: "menu", listen: (command: string) => void): void;
+      OnFileDrop(listen: (x: number, y: number, paths: string[]) => void, onlyOnTargets: boolean): void;
+    };
   }
 }
 

@@ -1,56 +1,66 @@
 package desktop
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/wailsapp/wails/v2/pkg/runtime"
-
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/store/s3"
 	"github.com/onionskin/onionskin/viewer"
+	"github.com/onionskin/onionskin/viewer/desktop/cache"
+	"github.com/onionskin/onionskin/viewer/desktop/keys"
+	"github.com/onionskin/onionskin/viewer/desktop/settings"
 )
 
-const openTimeout = 20 * time.Second
+const (
+	openTimeout = 20 * time.Second
+	cacheLimit  = 1 << 30
+)
 
-// Connection says where a store is. Credentials come from the environment, never from the page.
-type Connection struct {
-	Location string `json:"location"`
-	Endpoint string `json:"endpoint"`
-	Region   string `json:"region"`
-}
-
-// Opening is what the page shows first: a store and a link's query, or the start screen.
-type Opening struct {
-	Location string `json:"location"`
-	Query    string `json:"query"`
-}
-
-// App has the methods that the page can call; frontend/src/host.ts declares them.
+// App has the methods that the page can call; frontend/src/host.ts declares them. None of them
+// takes or returns a key.
 type App struct {
-	window atomic.Pointer[context.Context]
-	open   atomic.Pointer[openStore]
-	query  string
-	// defaults come from the flags and variables, and fill what a Connection leaves out.
-	defaults catalog.Location
+	window   atomic.Pointer[context.Context]
+	open     atomic.Pointer[openStore]
+	settings *settings.File
+	cache    *cache.Cache
+	// imported holds keys from their import until their connection is saved.
+	imported atomic.Pointer[keys.Keys]
+	// defaults come from the flags and variables. They apply to a bucket that is not saved.
+	defaults settings.Connection
+	// first is what the command line asked for, until the page has taken it.
+	first atomic.Pointer[Opening]
+}
+
+// Opening tells the page what to show. With no name it is the start screen.
+type Opening struct {
+	// Name is that of the open store.
+	Name  string `json:"name"`
+	Query string `json:"query"`
+	// Unmatched is the address of a link whose store the user has to choose.
+	Unmatched string `json:"unmatched,omitempty"`
 }
 
 type openStore struct {
-	location string
-	handler  http.Handler
+	name       string
+	handler    http.Handler
+	connection settings.Connection
+	// scratch is the temporary store of a comparison of files.
+	scratch string
 }
 
-func newApp() *App {
-	app := &App{}
-	app.open.Store(&openStore{handler: viewer.Handler(nil, viewer.Desktop)})
+func newApp(settingsFolder, cacheFolder string) *App {
+	app := &App{
+		settings: &settings.File{Path: filepath.Join(settingsFolder, "onionskin", "desktop.json")},
+		cache:    &cache.Cache{Folder: filepath.Join(cacheFolder, "onionskin", "blobs"), Limit: cacheLimit},
+	}
+	app.closeStore()
 	return app
 }
 
@@ -58,54 +68,103 @@ func (a *App) serve(w http.ResponseWriter, r *http.Request) {
 	a.open.Load().handler.ServeHTTP(w, r)
 }
 
-// Opening returns the open store, and the link that the app was started with.
+// Opening returns what a page that has just loaded should show.
 func (a *App) Opening() Opening {
-	return Opening{a.open.Load().location, a.query}
+	if first := a.first.Swap(nil); first != nil {
+		return *first
+	}
+	return Opening{Name: a.open.Load().name}
 }
 
-// Open shows another store, unless it cannot be read. A project's folder stands for the default
-// store inside it.
-func (a *App) Open(connection Connection) error {
-	location := a.defaults
-	location.URL = cmp.Or(connection.Location, location.URL)
-	location.Endpoint = cmp.Or(connection.Endpoint, location.Endpoint)
-	location.Region = cmp.Or(connection.Region, location.Region)
-	if inner := filepath.Join(location.URL, config.Default().Store); !strings.Contains(location.URL, "://") && isFolder(inner) {
-		location.URL = inner
+func (a *App) show(next *openStore) {
+	if previous := a.open.Swap(next); previous != nil && previous.scratch != "" {
+		_ = os.RemoveAll(previous.scratch)
 	}
+}
+
+func (a *App) closeStore() {
+	a.show(&openStore{handler: viewer.Handler(nil, viewer.Desktop)})
+}
+
+// openConnection shows another store, unless it cannot be read.
+func (a *App) openConnection(connection settings.Connection, query string) (Opening, error) {
+	var k keys.Keys
+	if connection.Keychain {
+		var err error
+		if k, err = keys.Load(connection.ID, connection.Endpoint); err != nil {
+			return Opening{}, err
+		}
+	}
+	next, err := a.connect(connection, k)
+	if err != nil {
+		return Opening{}, err
+	}
+	a.show(next)
+	if connection.ID == "" {
+		a.remember(settings.Recent{Store: connection})
+	}
+	return Opening{Name: next.name, Query: query}, nil
+}
+
+func (a *App) connect(connection settings.Connection, k keys.Keys) (*openStore, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), openTimeout)
 	defer cancel()
-	c, err := catalog.Open(ctx, location)
+	c, err := a.openCatalog(ctx, catalog.Location{
+		URL: connection.Location, Endpoint: connection.Endpoint, Region: connection.Region, PathStyle: connection.PathStyle,
+		Profile: connection.Profile, InstanceRole: connection.InstanceRole,
+		AccessKey: k.Access, SecretKey: k.Secret, SessionToken: k.Token,
+	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := c.Require(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	a.open.Store(&openStore{location.URL, viewer.Handler(c, viewer.Desktop)})
-	return nil
+	return &openStore{name: connection.Name, handler: viewer.Handler(c, viewer.Desktop), connection: connection}, nil
 }
+
+func (a *App) openCatalog(ctx context.Context, location catalog.Location) (*catalog.Catalog, error) {
+	if !isBucket(location.URL) {
+		return catalog.Open(ctx, location)
+	}
+	bucket, err := s3.Open(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.New(ctx, a.cache.Wrap(bucket))
+}
+
+// settle gives a connection its name, and a folder's the one path that holds from anywhere. A
+// project's folder stands for the default store inside it.
+func settle(connection settings.Connection) settings.Connection {
+	name := strings.Trim(strings.TrimPrefix(connection.Location, s3.Scheme), "/")
+	if folder, err := filepath.Abs(expandHome(connection.Location)); err == nil && isFolder(folder) {
+		inner := config.Default().Store
+		if isFolder(filepath.Join(folder, inner)) {
+			folder = filepath.Join(folder, inner)
+		}
+		connection = settings.Connection{ID: connection.ID, Name: connection.Name, Location: folder, Viewer: connection.Viewer}
+		if name = filepath.Base(folder); name == inner {
+			name = filepath.Base(filepath.Dir(folder))
+		}
+	}
+	if connection.Name == "" {
+		connection.Name = name
+	}
+	return connection
+}
+
+func expandHome(path string) string {
+	rest, short := strings.CutPrefix(filepath.ToSlash(path), "~/")
+	if home, err := os.UserHomeDir(); short && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
+
+func isBucket(location string) bool { return strings.HasPrefix(location, s3.Scheme) }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// ChooseFolder asks for a folder, and returns "" if none was chosen.
-func (a *App) ChooseFolder() (string, error) {
-	return runtime.OpenDirectoryDialog(*a.window.Load(), runtime.OpenDialogOptions{Title: "Open a store", ShowHiddenFiles: true})
-}
-
-// Browse opens a web page in the user's browser, so that no other site runs in this window.
-func (a *App) Browse(link string) error {
-	if parsed, err := url.Parse(link); err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return fmt.Errorf("%q is not an http or https URL", link)
-	}
-	runtime.BrowserOpenURL(*a.window.Load(), link)
-	return nil
-}
-
-// SetTitle names the window.
-func (a *App) SetTitle(title string) {
-	runtime.WindowSetTitle(*a.window.Load(), title)
 }

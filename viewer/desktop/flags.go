@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"io"
@@ -8,34 +9,44 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/flags"
+	"github.com/onionskin/onionskin/viewer/desktop/settings"
 )
 
 const usage = `Usage:
   onionskin-desktop [flags] [STORE [LINK]]
+  onionskin-desktop LINK
 
 STORE is a folder or s3://bucket/prefix, and overrides --store. LINK is a viewer's link, or just its query.
+A link alone opens in the saved connection that it belongs to.
 
 Examples:
   onionskin-desktop .onionskin
   onionskin-desktop s3://shots/ui '?r=acme/web&a=main&b=redesign'
 `
 
-// fromArguments returns the app that a command line asks for, with its store open if it names one.
-func fromArguments(args []string, help io.Writer) (*App, error) {
+// applyArguments takes a command line's defaults, and opens the store or link that it names.
+func (a *App) applyArguments(args []string, help io.Writer) error {
 	var location catalog.Location
 	set := flag.NewFlagSet("onionskin-desktop", flag.ContinueOnError)
 	flags.Store(set, &location)
 	if err := flags.Parse(set, args, usage, help); err != nil {
-		return nil, err
+		return err
 	}
 	if set.NArg() > 2 || strings.HasPrefix(set.Arg(1), "-") {
-		return nil, errors.New("too many arguments, or a flag after the store: see onionskin-desktop --help")
+		return errors.New("too many arguments, or a flag after the store: see onionskin-desktop --help")
 	}
-	app := newApp()
-	app.defaults = location
-	_, app.query, _ = strings.Cut(set.Arg(1), "?")
-	if set.Arg(0) == "" && location.URL == "" {
-		return app, nil
+	a.defaults = settings.Connection{
+		Endpoint: location.Endpoint, Region: location.Region, PathStyle: location.PathStyle,
+		Profile: location.Profile, InstanceRole: location.InstanceRole,
 	}
-	return app, app.Open(Connection{Location: set.Arg(0)})
+	target := cmp.Or(set.Arg(0), location.URL)
+	if target == "" {
+		return nil
+	}
+	opening, err := a.Open(target)
+	if _, query, found := strings.Cut(set.Arg(1), "?"); found {
+		opening.Query = query
+	}
+	a.first.Store(&opening)
+	return err
 }

@@ -1,68 +1,100 @@
-import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { assetURL, type Connection, desktop, setTitle } from "../host";
+import { desktop, type Library, setTitle } from "../host";
 import { messageOf } from "../problem";
-import { go } from "../route";
 import { Icon } from "../ui/Icon";
-import { useLoad } from "../ui/states";
-
-/** The store that the desktop app has open, or nothing while the start screen is shown. */
-export const storeLocation = signal("");
+import { number } from "../wording";
+import { ConnectionForm } from "./ConnectionForm";
+import { Connections, Recents } from "./places";
+import { attempt, busy, commands, editing, failure, leaveStart, storeName, waitingLink } from "./state";
 
 export function Start() {
-  const [error, setError] = useState("");
-  const [busy, setBusy] = useState(false);
-  const stillOpen = useLoad("opening", () => desktop().Opening()).value?.location;
-  const locationField = useRef<HTMLInputElement>(null);
+  const [library, setLibrary] = useState<Library>();
+  const field = useRef<HTMLInputElement>(null);
+  const load = () => desktop().Library().then(setLibrary, (error: unknown) => void (failure.value = messageOf(error)));
+  const change = (command: () => Promise<void>) => void attempt(() => command().then(load));
+
   useLayoutEffect(() => {
-    locationField.current?.focus();
+    const title = document.title;
     setTitle("Open a store");
+    field.current?.focus();
+    void load();
+    addEventListener("keydown", navigate);
+    return () => {
+      removeEventListener("keydown", navigate);
+      void desktop().SetTitle(title);
+    };
   }, []);
 
-  async function open(choose: () => Promise<Connection>) {
-    setBusy(true);
-    setError("");
-    try {
-      const connection = await choose();
-      if (!connection.location) return;
-      await desktop().Open(connection);
-      go({});
-      storeLocation.value = (await desktop().Opening()).location;
-    } catch (failure) {
-      setError(messageOf(failure));
-    } finally {
-      setBusy(false);
-    }
-  }
-
-  const openFolder = () => open(async () => ({ location: await desktop().ChooseFolder(), endpoint: "", region: "" }));
-  const openBucket = (event: SubmitEvent) => {
+  const open = (event: SubmitEvent) => {
     event.preventDefault();
-    const form = new FormData(event.currentTarget as HTMLFormElement);
-    const field = (name: keyof Connection) => (form.get(name) as string).trim();
-    void open(async () => ({ location: field("location"), endpoint: field("endpoint"), region: field("region") }));
+    const text = field.current?.value.trim();
+    if (text) void attempt(() => desktop().Open(text));
   };
 
   return (
-    <div class="start">
-      <img src={assetURL("icon.svg")} alt="" />
-      <h1>Open a store</h1>
-      <p>Compare any two builds that Onionskin has captured.</p>
-      <section class="card">
-        <h2>A folder</h2>
-        <p>A project, or the <code>.onionskin</code> folder inside it.</p>
-        <button type="button" class="button" disabled={busy} onClick={openFolder}><Icon name="folder" />Choose a folder…</button>
-      </section>
-      <form class="card" onSubmit={openBucket}>
-        <h2>A bucket</h2>
-        <p>Credentials come from your environment or your AWS profile.</p>
-        <label class="field wide">Location<input ref={locationField} name="location" required placeholder="s3://bucket/prefix" spellcheck={false} /></label>
-        <label class="field">Endpoint<input name="endpoint" placeholder="Default" spellcheck={false} /></label>
-        <label class="field">Region<input name="region" placeholder="Automatic" spellcheck={false} /></label>
-        <button class="button primary" disabled={busy}>{busy ? "Opening…" : "Open bucket"}</button>
+    <div class="start" aria-busy={busy.value}>
+      <header>
+        <h1>Open a store</h1>
+        {storeName.value && <button type="button" class="button" onClick={leaveStart}><span>Back to {storeName.value}</span><kbd>Esc</kbd></button>}
+      </header>
+      <form class="start-open" onSubmit={open}>
+        <label class="search">
+          {busy.value ? <span class="spinner" /> : <Icon name="right" />}
+          <input ref={field} data-stop aria-label="Link or location" placeholder="A viewer's link, s3://bucket/prefix or a folder" spellcheck={false} autocomplete="off" />
+          <kbd aria-hidden="true">Enter</kbd>
+        </label>
+        <button type="button" class="button" onClick={commands.folder}><Icon name="folder" />Open folder…</button>
       </form>
-      {error && <p class="banner" data-status="failed" role="alert"><Icon name="alert" />{error}</p>}
-      {stillOpen && <button type="button" class="button" onClick={() => (storeLocation.value = stillOpen)}><span>Back to {stillOpen}</span></button>}
+      {failure.value && <p class="banner" data-status="failed" role="alert"><Icon name="alert" />{failure.value}</p>}
+      {waitingLink.value && (
+        <p class="banner" data-status="renamed" role="status">
+          <Icon name="external" />
+          <span>No connection is saved for <strong>{waitingLink.value.unmatched}</strong>. Choose or add the store that this link belongs to.</span>
+        </p>
+      )}
+      {library && (
+        <div class="start-lists">
+          <Connections connections={library.connections ?? []} />
+          <Recents recents={library.recents ?? []} clear={() => change(() => desktop().ClearRecents())} />
+        </div>
+      )}
+      <section class="start-drop">
+        <Icon name="side" />
+        <div class="lines">
+          <h2>Compare without a store</h2>
+          <small>Drop two PNGs, or two folders of them, on this window.</small>
+        </div>
+        <button type="button" class="button" onClick={commands.images}>Two images…</button>
+        <button type="button" class="button" onClick={commands.folders}>Two folders…</button>
+      </section>
+      {library && library.cacheBytes > 0 && (
+        <footer>
+          <small>Images from buckets take {number(Math.ceil(library.cacheBytes / 2 ** 20))} MB on this computer.</small>
+          <button type="button" class="tool" onClick={() => change(() => desktop().ClearCache())}>Clear cache</button>
+        </footer>
+      )}
+      {library && editing.value && (
+        <ConnectionForm
+          connection={editing.value.id ? editing.value : { ...library.defaults, ...editing.value }}
+          profiles={library.profiles ?? []}
+          onClose={() => {
+            editing.value = undefined;
+            void desktop().DiscardKeys();
+            void load();
+          }}
+        />
+      )}
     </div>
   );
+}
+
+/** The arrows go from the field through the connections and the recents. */
+function navigate(event: KeyboardEvent): void {
+  if (document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape") leaveStart();
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!by) return;
+  event.preventDefault();
+  const stops = [...document.querySelectorAll<HTMLElement>("[data-stop]")];
+  stops[Math.max(0, stops.indexOf(document.activeElement as HTMLElement) + by)]?.focus();
 }

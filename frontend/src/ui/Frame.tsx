@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { storeLocation } from "../desktop/Start";
+import { atStart, commands, storeName } from "../desktop/state";
 import { assetURL, host } from "../host";
 import { shortcuts } from "../shortcuts";
 import { switchTheme } from "../theme";
@@ -29,8 +29,8 @@ export function Frame({ repo, bar, children }: FrameProps) {
         </nav>
         {bar}
         <div class="topbar-tools">
-          {host === "desktop" && storeLocation.value && (
-            <button type="button" class="tool" aria-label="Open another store" title={`${storeLocation.value}\nOpen another store`} onClick={() => (storeLocation.value = "")}>
+          {host === "desktop" && !atStart.value && (
+            <button type="button" class="tool" aria-label="Open another store" title={`${storeName.value}\nOpen another store`} onClick={commands.start}>
               <Icon name="folder" />
             </button>
           )}

@@ -19,6 +19,7 @@ const paths = {
   grid: "M2.5 2.5h4.5V7H2.5ZM9 2.5h4.5V7H9ZM2.5 9H7v4.5H2.5ZM9 9h4.5v4.5H9Z",
   undo: "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7",
   copy: "M5.5 5.5h8v8h-8ZM10.5 5.5v-3h-8v8h3",
+  bucket: "M2.5 4.3c0-2.4 11-2.4 11 0s-11 2.4-11 0ZM2.5 4.3l1.4 8c.3 1.7 7.9 1.7 8.2 0l1.4-8",
   folder: "M2 3.5h4L7.5 5H14v7.5H2Z",
   image: "M2 3h12v10H2ZM2 11l3.5-3.5 3 3L10.5 9l3.5 3",
   external: "M6.5 3.5h-3v9h9v-3M9 3h4v4M13 3 7.5 8.5",
