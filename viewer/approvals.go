@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/git"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/review"
@@ -49,16 +48,11 @@ func (s *storeRoutes) decide(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(baseErr, headErr); err != nil {
 		return err
 	}
-	c := compare.Builds(base, head)
-	pairs, err := review.ByToken(c, request.Changes)
-	if err != nil {
-		return fmt.Errorf("%w: %w", errBadVerdict, err)
-	}
-	approval, err := review.Decide(ctx, s.catalog, c, pairs, request.Verdict, git.User(ctx, "."))
+	approvals, err := review.DecideByToken(ctx, s.catalog, base, head, map[manifest.Verdict][]string{request.Verdict: request.Changes}, git.User(ctx, "."))
 	if err != nil {
 		return err
 	}
 	// Only a published viewer needs the stored index, and the indexer mends that too.
 	_ = repo.Refresh(ctx)
-	return sendJSON(w, approval)
+	return sendJSON(w, approvals[0])
 }

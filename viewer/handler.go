@@ -14,6 +14,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/review"
 	"github.com/onionskin/onionskin/backend/store"
 )
 
@@ -55,7 +56,7 @@ type stored func(http.ResponseWriter, *http.Request) error
 func (serve stored) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
 	switch err := serve(w, r); {
-	case errors.Is(err, errBadVerdict):
+	case errors.Is(err, errBadVerdict), errors.Is(err, review.ErrUnknownChange):
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	case errors.Is(err, fs.ErrNotExist):
 		http.NotFound(w, r)

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/onionskin/onionskin/backend/browser"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/glob"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/source"
@@ -48,15 +46,12 @@ func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Se
 func fileOf(subject source.Subject) string { return cmp.Or(subject.File, subject.Group, subject.ID) }
 
 // matches tries a glob on all that a user may know a subject by.
-func matches(glob string, subject source.Subject) bool {
-	names := []string{subject.ID, strings.TrimPrefix(subject.ID, "/"), strings.TrimPrefix(subject.File, "./"), subject.Group + "/" + subject.Name}
-	return glob == subject.ID || slices.ContainsFunc(names, func(name string) bool {
-		return name != "" && doublestar.MatchUnvalidated(glob, name)
-	})
+func matches(pattern string, subject source.Subject) bool {
+	return glob.Matches(pattern, subject.ID, subject.File, subject.Group+"/"+subject.Name)
 }
 
 func matchAny(globs []string, subject source.Subject) int {
-	return slices.IndexFunc(globs, func(glob string) bool { return matches(glob, subject) })
+	return slices.IndexFunc(globs, func(pattern string) bool { return matches(pattern, subject) })
 }
 
 // divide groups the chosen subjects into batches for one tab each, longest first, and lists the rest.

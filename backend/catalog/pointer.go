@@ -41,6 +41,12 @@ func (r *Repo) MovePointer(ctx context.Context, name manifest.PointerName, from,
 	return r.catalog.write(ctx, key, pointer, store.PutOptions{CacheControl: store.Revalidate, IfAbsent: at == "", IfVersion: info.Version})
 }
 
+// SetPointer writes a pointer that has one writer, wherever it was.
+func (r *Repo) SetPointer(ctx context.Context, pointer manifest.Pointer) error {
+	pointer.Format, pointer.MovedAt = manifest.Format, time.Now().UTC()
+	return r.catalog.write(ctx, manifest.PointerKey(r.dir, pointer.PointerName), pointer, store.PutOptions{CacheControl: store.Revalidate})
+}
+
 func (r *Repo) readPointer(ctx context.Context, name manifest.PointerName) (*manifest.Pointer, store.Info, error) {
 	key := manifest.PointerKey(r.dir, name)
 	pointer, info, err := read(ctx, r.catalog.store, key, manifest.DecodePointer)

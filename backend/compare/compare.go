@@ -74,9 +74,7 @@ func (c *Comparison) Settle(pair *Pair, diff pixel.Diff, err error) {
 
 // Differs reports whether any shot has a difference that has not been accepted.
 func (c *Comparison) Differs() bool {
-	return slices.ContainsFunc(c.Shots, func(p *Pair) bool {
-		return p.Verdict != manifest.Accepted && (p.Status == Changed || p.Status == Added || p.Status == Removed)
-	})
+	return slices.ContainsFunc(c.Shots, (*Pair).Differs)
 }
 
 // Empty reports whether the builds left nothing to judge, as when they were filtered to different shots.

@@ -47,6 +47,11 @@ func (p *Pair) Reviewable() bool {
 	return slices.Contains([]Status{Changed, Added, Removed, Renamed, Pending}, p.Status)
 }
 
+// Differs reports whether the pair is a difference that has not been accepted.
+func (p *Pair) Differs() bool {
+	return p.Verdict != manifest.Accepted && (p.Status == Changed || p.Status == Added || p.Status == Removed)
+}
+
 // Token is a short name for the pair's change, which is safe in any shell.
 func (p *Pair) Token() string {
 	change := p.Change()

@@ -13,6 +13,10 @@ type Config struct {
 	Project       string `json:"project"`
 	DefaultBranch string `json:"defaultBranch"`
 
+	// BaselineDir keeps check's baseline as PNGs. Components are globs for folders that must each have a story.
+	BaselineDir string   `json:"baselineDir"`
+	Components  []string `json:"components"`
+
 	Capture
 	Rules pixel.Rules `json:"rules"`
 }

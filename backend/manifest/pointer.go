@@ -10,6 +10,10 @@ const (
 	Approved PointerKind = "approved"
 	// Latest points at a branch's newest CI build.
 	Latest PointerKind = "latest"
+	// Checked points at a checkout's last check, and Imported at what its baseline folder last held.
+	// Their Fingerprint stands for the checkout.
+	Checked  PointerKind = "checked"
+	Imported PointerKind = "imported"
 )
 
 // PointerName identifies a pointer within a repo.
@@ -27,4 +31,6 @@ type Pointer struct {
 	PointerName
 	Build   string    `json:"build"`
 	MovedAt time.Time `json:"movedAt"`
+	// Folder is the baseline folder that a check used, if it used one.
+	Folder string `json:"folder,omitempty"`
 }

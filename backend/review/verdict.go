@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/catalog"
@@ -23,8 +25,29 @@ func ApplyApprovals(ctx context.Context, cat *catalog.Catalog, c *compare.Compar
 	return err
 }
 
-// ByToken finds the pairs whose changes have these tokens.
-func ByToken(c *compare.Comparison, tokens []string) ([]*compare.Pair, error) {
+// DecideByToken stores verdicts on the changes between two builds. If one token is unknown, it stores none.
+func DecideByToken(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build, tokens map[manifest.Verdict][]string, author string) (approvals []*manifest.Approval, err error) {
+	c := compare.Builds(base, head)
+	pairs := map[manifest.Verdict][]*compare.Pair{}
+	for verdict, list := range tokens {
+		if pairs[verdict], err = byToken(c, list); err != nil {
+			return nil, err
+		}
+	}
+	for _, verdict := range slices.Sorted(maps.Keys(pairs)) {
+		if len(pairs[verdict]) == 0 {
+			continue
+		}
+		approval, err := Decide(ctx, cat, c, pairs[verdict], verdict, author)
+		if err != nil {
+			return nil, err
+		}
+		approvals = append(approvals, approval)
+	}
+	return approvals, nil
+}
+
+func byToken(c *compare.Comparison, tokens []string) ([]*compare.Pair, error) {
 	known := map[string]*compare.Pair{}
 	for _, pair := range c.Shots {
 		if pair.Reviewable() {

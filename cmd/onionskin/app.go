@@ -23,7 +23,9 @@ import (
 type app struct {
 	config     config.Config
 	configPath string
-	json       bool
+	// home is the project's folder.
+	home string
+	json bool
 }
 
 func newApp() *app {
@@ -59,16 +61,16 @@ func (a *app) configure(cmd *cobra.Command) error {
 			reapply = append(reapply, remember(flag.Value))
 		}
 	})
-	home := config.Home(".")
-	if a.configPath = cmp.Or(a.configPath, config.Find(home)); a.configPath != "" {
+	a.home = config.Home(".")
+	if a.configPath = cmp.Or(a.configPath, config.Find(a.home)); a.configPath != "" {
 		warnings, err := a.config.Load(a.configPath)
 		for _, warning := range warnings {
 			warn("%s", warning)
 		}
 		errs = append(errs, err)
 	}
-	if store := a.config.Store; home != "." && store != "" && !filepath.IsAbs(store) && !strings.Contains(store, ":") {
-		a.config.Store = filepath.Join(home, store)
+	if store := a.config.Store; a.home != "." && store != "" && !filepath.IsAbs(store) && !strings.Contains(store, ":") {
+		a.config.Store = filepath.Join(a.home, store)
 	}
 	for _, set := range reapply {
 		errs = append(errs, set())

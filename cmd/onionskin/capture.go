@@ -39,12 +39,12 @@ func newCapture(a *app) *cobra.Command {
 		Args: takes(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
-			repo, build, err := a.capture(cmd.Context(), args[0], &flags)
+			cat, build, err := a.capture(cmd.Context(), args[0], &flags)
 			if err != nil {
 				return err
 			}
 			if a.json {
-				err = printJSON(report.CaptureJSON(build, repo.BlobKey))
+				err = printJSON(report.CaptureJSON(build, cat.Repo(build.Repo).BlobKey))
 			} else {
 				report.Capture(os.Stdout, build, time.Since(start))
 			}
@@ -122,7 +122,7 @@ func withPairs(values map[string]string, pairs []string, separator, advice strin
 	return all, nil
 }
 
-func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Repo, *manifest.Build, error) {
+func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Catalog, *manifest.Build, error) {
 	settings, err := flags.settings(a.config.Capture)
 	if err != nil {
 		return nil, nil, err
@@ -162,8 +162,13 @@ func (a *app) capture(ctx context.Context, location string, flags *captureFlags)
 	if err != nil {
 		return nil, nil, err
 	}
+	refresh(ctx, repo)
+	return store, build, nil
+}
+
+// refresh is best effort: only a published viewer needs the stored index.
+func refresh(ctx context.Context, repo *catalog.Repo) {
 	if err := repo.Refresh(ctx); err != nil {
-		warn("the build is stored, but the index was not refreshed: %v", err)
+		warn("all is stored, but the index was not refreshed: %v", err)
 	}
-	return repo, build, nil
 }

@@ -18,10 +18,12 @@ func init() { commands = append(commands, newCompare) }
 
 func newCompare(a *app) *cobra.Command {
 	var record bool
+	var rules *ruleFlags
+	var files artifacts
 	cmd := &cobra.Command{
 		Use:   "compare BASE HEAD",
 		Short: "Compare two stored builds",
-		Long: `Compare two stored builds, under the rules that HEAD was captured with.
+		Long: `Compare two stored builds, under the rules that HEAD was captured with. Flags override them.
 
 Each is a build id, a label, a branch or a commit, optionally after "REPO@". Git is asked about
 any other name, such as HEAD or origin/main. A build with uncommitted changes or a filter does not
@@ -32,10 +34,15 @@ Exits with 0 if nothing differs, 1 if something does, and 2 if a shot could not 
   onionskin compare acme/web@v1.2 3f9c2ab --record --json`,
 		Args: takes(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.compareRefs(cmd.Context(), args[0], args[1], record)
+			if flag := rules.first(); record && flag != "" {
+				return fmt.Errorf("--record cannot go with --%s: the viewer compares under the head's own rules, and could reach another verdict", flag)
+			}
+			return a.compareRefs(cmd.Context(), args[0], args[1], rules, record, &files)
 		},
 	}
+	rules = addRuleFlags(cmd)
 	cmd.Flags().BoolVar(&record, "record", false, "store the result, so that the viewer lists it")
+	files.add(cmd.Flags())
 	return cmd
 }
 
@@ -51,7 +58,7 @@ func describeRef(found review.Found) refOutput {
 	return refOutput{found.Ref, found.By, found.Doubt, found.BuildInfo}
 }
 
-func (a *app) compareRefs(ctx context.Context, baseRef, headRef string, record bool) error {
+func (a *app) compareRefs(ctx context.Context, baseRef, headRef string, rules *ruleFlags, record bool, files *artifacts) error {
 	scope, err := a.openScope(ctx)
 	if err != nil {
 		return err
@@ -60,8 +67,15 @@ func (a *app) compareRefs(ctx context.Context, baseRef, headRef string, record b
 	if err != nil {
 		return err
 	}
-	c, err := review.Builds(ctx, scope.Catalog, base.Build, head.Build)
+	judged, err := review.WithRules(head.Build, rules.apply)
 	if err != nil {
+		return err
+	}
+	c, err := review.Builds(ctx, scope.Catalog, base.Build, judged)
+	if err != nil {
+		return err
+	}
+	if err := files.write(ctx, scope.Catalog, c); err != nil {
 		return err
 	}
 	output := struct {
