@@ -79,6 +79,7 @@ func (t *Tab) open(ctx context.Context) error {
 	s, o := t.session, t.options
 	return together(
 		func() error { return s.Page.Enable(ctx) },
+		func() error { return s.Emulation.SetScrollbarsHidden(ctx, emulation.NewSetScrollbarsHiddenArgs(true)) },
 		func() error { return watch(ctx, s) },
 		func() error {
 			_, err := s.Page.AddScriptToEvaluateOnNewDocument(ctx, page.NewAddScriptToEvaluateOnNewDocumentArgs(o.PageScript))

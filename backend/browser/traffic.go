@@ -59,7 +59,8 @@ func (t *traffic) handle(method string, params gjson.Result, mainFrame string, i
 		if kind == "Document" && params.Get("frameId").Str == mainFrame {
 			t.status = status
 		}
-		if status >= 400 {
+		// A full browser asks for an icon by itself, now and then.
+		if status >= 400 && (kind != "Other" || !strings.HasSuffix(params.Get("response.url").Str, "/favicon.ico")) {
 			t.incidents = append(t.incidents, Incident{"request", params.Get("response.url").Str, fmt.Sprint("HTTP ", status)})
 		}
 		// A body that the page does not read never finishes. The page tracks those that it reads.

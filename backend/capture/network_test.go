@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/onionskin/onionskin/backend/manifest"
 )
@@ -158,4 +159,20 @@ func TestHashRoutesAreSeparatePages(t *testing.T) {
 	b := r.capture(r.list(site+"/#/red", "/#/blue"))
 	b.wantColour("/#/red", 5, 5, red)
 	b.wantColour("/#/blue", 5, 5, blue)
+}
+
+func TestTheFirstMessageOfAStreamIsShown(t *testing.T) {
+	r := newRig(t)
+	site := r.serve(func(w http.ResponseWriter, request *http.Request) {
+		if request.URL.Path != "/events" {
+			fmt.Fprint(w, prologue+`<body><script>new EventSource("/events").onmessage = (e) => (document.body.style.background = e.data)</script>`)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		time.Sleep(100 * time.Millisecond)
+		fmt.Fprint(w, "data: #c20\n\n")
+		_ = http.NewResponseController(w).Flush()
+		<-request.Context().Done()
+	})
+	r.capture(r.list(site)).wantColour("/", 5, 5, red)
 }

@@ -71,7 +71,7 @@ func TestAStoryShowsNothingOfThoseBeforeIt(t *testing.T) {
 				}
 			}
 		}
-		if probes != 8 || b.hash("plain--unstyled") != alone.hash("plain--unstyled") || b.hash("plain--unstyled") == b.hash("global--styled") {
+		if probes != 10 || b.hash("plain--unstyled") != alone.hash("plain--unstyled") || b.hash("plain--unstyled") == b.hash("global--styled") {
 			t.Errorf("with %d workers, another file's stylesheet shows; %d probes", r.Workers, probes)
 		}
 	}
@@ -97,6 +97,7 @@ func TestPlayFunctions(t *testing.T) {
 	b.wantStatus("play--throws", manifest.Failed, "no such prop")
 	b.wantSame("play--needs-real-time", "play--done")
 	b.wantSame("play--dismisses", "play--done")
+	b.wantSame("play--reverts", "play--done")
 	b.wantStatus("play--phone-only@320x568", manifest.Captured, "")
 	b.wantStatus("play--phone-only@1280x720", manifest.Skipped, "outside the story's own viewports")
 	b.wantStatus("play--untouched:passes", manifest.Skipped, "passed")

@@ -25,17 +25,17 @@ const UNCLIPPED: Corner = { right: Infinity, bottom: Infinity };
 const range = new Range();
 
 /** An upper bound on how far a list of shadows or filters reaches to the right or down. */
-function reach(effects: string, blurFactor: number): number {
+function reach(effects: string): number {
   if (effects === "none") return 0;
-  let farthest = 0;
-  for (const effect of effects.replaceAll(/(rgba?|color|oklch|oklab|lab|lch)\([^)]*\)/g, "").split(",")) {
-    if (effect.includes("inset")) continue;
+  const plain = effects.replaceAll(/(rgba?|color|oklch|oklab|lab|lch)\([^)]*\)/g, "");
+  // A filter's blur is a standard deviation, twice a shadow's, and each filter spreads the one before.
+  const areFilters = plain.includes("(");
+  const reaches = plain.split(areFilters ? ")" : ",").map((effect) => {
     const lengths = (effect.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
-    const [x = 0, y = 0, blur = 0, spread = 0] = lengths;
-    const whole = blurFactor * lengths.reduce((sum, length) => sum + Math.abs(length), 0);
-    farthest = Math.max(farthest, blurFactor > 1 ? whole : Math.max(x, y) + 1.5 * blur + spread);
-  }
-  return farthest;
+    const [x = 0, y = 0, blur = 0, spread = 0] = effect.includes("blur") ? [0, 0, ...lengths] : lengths;
+    return effect.includes("inset") ? 0 : Math.max(0, Math.max(x, y) + (areFilters ? 3 : 1.5) * blur + spread);
+  });
+  return areFilters ? reaches.reduce((sum, length) => sum + length) : Math.max(...reaches);
 }
 
 function paintsBox(style: CSSStyleDeclaration): boolean {
@@ -52,7 +52,7 @@ function paintsBox(style: CSSStyleDeclaration): boolean {
 
 function boxReach(style: CSSStyleDeclaration): number {
   const outline = style.outlineStyle === "none" ? 0 : parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset);
-  return Math.max(reach(style.boxShadow, 1), outline);
+  return Math.max(reach(style.boxShadow), outline);
 }
 
 /** Overflow on the root and the body belongs to the viewport, and some boxes ignore it. */
@@ -75,7 +75,7 @@ class Extent implements Corner {
     if (style.display === "none" || style.opacity === "0") return;
     const { position } = style;
     const clip = position === "fixed" ? UNCLIPPED : position === "absolute" ? outer.absoluteClip : outer.clip;
-    const spread = outer.spread + reach(style.filter, 3);
+    const spread = outer.spread + reach(style.filter);
     const visible = style.visibility === "visible";
     const box = element.getBoundingClientRect();
     const isCanvas = element === document.documentElement || (element === document.body && bodyPaintsCanvas());
@@ -106,7 +106,7 @@ class Extent implements Corner {
         range.selectNode(child);
         // Glyphs of a large italic or script face stand out of their box.
         const overhang = Math.max(0, parseFloat(style.fontSize) / 4 - MARGIN / 2);
-        this.add(range.getBoundingClientRect(), spread + overhang + reach(style.textShadow, 1), inner);
+        this.add(range.getBoundingClientRect(), spread + overhang + reach(style.textShadow), inner);
       }
     }
   }
@@ -137,10 +137,10 @@ class Extent implements Corner {
       const { a, b, c, d, e, f } = new DOMMatrix(style.transform);
       const size = Math.max(width, height);
       const stretch = Math.max(Math.abs(a - 1) + Math.abs(c), Math.abs(b) + Math.abs(d - 1));
-      const separate = style.translate + style.scale + style.rotate === "nonenonenone" ? 0 : size * Math.max(1, px(style.scale)) + reach(style.translate, 2);
+      const separate = style.translate + style.scale + style.rotate === "nonenonenone" ? 0 : size * Math.max(1, px(style.scale)) + reach(style.translate);
       moved = Math.max(e, f, 0) + stretch * size + separate;
     }
-    const grow = outer.spread + moved + boxReach(style) + reach(style.filter, 3) + reach(style.textShadow, 1);
+    const grow = outer.spread + moved + boxReach(style) + reach(style.filter) + reach(style.textShadow);
     this.add(box, grow, position === "absolute" ? outer.absoluteClip : outer.clip);
   }
 }

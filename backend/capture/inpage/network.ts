@@ -2,7 +2,9 @@
 
 import { type Realm, wrap } from "./native";
 import { note } from "./notes";
+import { holdUntil } from "./pending";
 
+const FIRST_MESSAGE_MS = 1000;
 let requested = false;
 
 /** Whether a script has begun a request since the last call. */
@@ -17,6 +19,17 @@ export function watchRequests(realm: Realm): void {
     requested = true;
     return call();
   };
+  // A stream never ends, and nothing says whether it will speak.
+  for (const name of ["WebSocket", "EventSource"] as const) {
+    const Stream: new (...args: never[]) => EventTarget = realm[name];
+    Reflect.set(realm, name, new Proxy(Stream, {
+      construct(target, args, subclass) {
+        const stream: EventTarget = Reflect.construct(target, args, subclass);
+        holdUntil(stream, ["message", "error", "close"], FIRST_MESSAGE_MS);
+        return stream;
+      },
+    }));
+  }
   wrap(realm, "fetch", seen);
   wrap(realm.XMLHttpRequest.prototype, "send", seen);
 }

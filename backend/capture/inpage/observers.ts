@@ -30,7 +30,7 @@ export async function deliverFrame(thorough: boolean): Promise<boolean> {
 }
 
 export function reactsToScrolling(): boolean {
-  return scrollListeners || [...active.keys()].some((observer) => "rootMargin" in observer);
+  return scrollListeners || Boolean(window.onscroll ?? document.onscroll) || [...active.keys()].some((observer) => "rootMargin" in observer);
 }
 
 /** While this is on, whatever comes into view is never told that it left again. */

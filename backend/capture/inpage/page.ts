@@ -17,6 +17,7 @@ import { hideShotsFromPage } from "./shoot";
 import { page, step, watchSite } from "./site";
 import { watchCanvases } from "./stillness";
 import { boot, leave, load, story, watchStorybook } from "./storybook";
+import { watchScrolling } from "./tour";
 import { watchWorkers } from "./workers";
 
 interface Settings {
@@ -82,6 +83,7 @@ export function install(settings: Settings): void {
     Object.defineProperty(realm, "onionskin", { value: api });
     setStillSvgStyle(settings.stillSvgStyle);
     hideShotsFromPage();
+    watchScrolling();
     api.adopt(realm);
     (settings.storybook ? watchStorybook : watchSite)();
     return;

@@ -4,18 +4,17 @@
 import { cancel, fire, newestTimerId, pendingTimers } from "./clock";
 import { digest } from "./digest";
 import { paintsAnything } from "./extent";
+import { changedData, ownGlobals, platform, restoreGlobals } from "./globals";
 import { addedSheets, applies, definitions, scopedFingerprint, sheetsAltered, type SheetSizes, sheetSizes, watchDefinitions } from "./leftovers";
 import { type Realm, wrap, wrapAccessor } from "./native";
 import { forgetObservers } from "./observers";
 import { drain } from "./pending";
 import { focused, styleOf } from "./roots";
-import { scrollPage } from "./shoot";
+import { scrollPage } from "./tour";
 import { spinners } from "./media";
 
 const FLUSH_ROUNDS = 3;
-const PATCHABLE = ["fetch", "XMLHttpRequest", "WebSocket", "Date", "matchMedia", "setTimeout", "ResizeObserver", "IntersectionObserver"];
 const BACKDROP = ["background-color", "background-image", "color", "font-family", "font-size", "line-height", "box-sizing"];
-const globals = window as unknown as Record<string, unknown>;
 
 /** Writes to stores that a page cannot put back at once. */
 let lastingWrites = 0;
@@ -64,8 +63,8 @@ function snapshot() {
     sheets: sheetSizes(),
     definitions: definitions(),
     children: new Set([...document.body.children, ...document.documentElement.children]),
-    functions: [...PATCHABLE.map((name) => globals[name]), Math.random, Date.now],
-    globals: new Set(Object.keys(window)),
+    platform: platform(),
+    globals: ownGlobals(),
     storage: [localStorage, sessionStorage].map((storage) => Object.entries<string>(storage)),
     timerId: newestTimerId(),
     lastingWrites,
@@ -157,16 +156,22 @@ function restore(to: Snapshot): void {
     storage.clear();
     for (const [key, value] of entries) storage.setItem(key, value);
   }
-  // Libraries keep objects and underscored flags here, and do not expect them to go.
-  for (const name of Object.keys(window)) {
-    if (!to.globals.has(name) && !name.startsWith("_") && Object(globals[name]) !== globals[name]) delete globals[name];
-  }
+  restoreGlobals(to.globals);
   if (location.href !== to.url) history.replaceState(null, "", to.url);
   (focused() as HTMLElement | null)?.blur?.();
   getSelection()?.removeAllRanges();
   scrollPage(0);
   spinners.clear();
   forgetObservers();
+}
+
+/** What a module did as it was imported cannot be undone: another file that imports it would not redo it. */
+function importsLeftState(): boolean {
+  return (
+    differing(booted.attributes, loaded.attributes).length > 0 ||
+    JSON.stringify(booted.storage) !== JSON.stringify(loaded.storage) ||
+    changedData(booted.globals, loaded.globals).length > 0
+  );
 }
 
 /** Cleans up after a story that was unmounted, and reports whether the page can take another. */
@@ -176,14 +181,14 @@ export async function cleanUp(leavingFile: boolean): Promise<boolean> {
   const present = snapshot();
   if (
     present.lastingWrites !== base.lastingWrites ||
-    present.functions.some((value, index) => value !== base.functions[index]) ||
+    present.platform.some((value, index) => !Object.is(value, base.platform[index])) ||
     sheetsAltered(base.sheets, present.sheets) ||
     [...present.children].some((child) => !base.children.has(child) && paintsAnything(child)) ||
-    (leavingFile && differing(booted.attributes, loaded.attributes).length > 0)
+    (leavingFile && importsLeftState())
   ) {
     return false;
   }
-  restore(base);
+  restore(loaded);
   const added = addedSheets(loaded.sheets, present.sheets);
   for (const sheet of added) renderedSheets.add(sheet);
   suspects = [...otherFilesSheets, ...added];

@@ -5,12 +5,12 @@ import { croppedClip, pageClip } from "./extent";
 import { ask, type Clip } from "./host";
 import { type Box, findMasks, paintMasks } from "./masks";
 import { note } from "./notes";
-import { reactsToScrolling, setTouring, wantFrame } from "./observers";
 import { drain, isBusy } from "./pending";
 import { changes, discoverRoots, roots } from "./roots";
 import { pass, quiet, runTimers } from "./settle";
 import { finishAnimations, hideCaret, still } from "./stillness";
-import { type Census, looksBusy, onlyLostContent, takeCensus } from "./transient";
+import { endViewAnimations, revealOnScroll, scrollPage, STOP_MS } from "./tour";
+import { type Census, looksBusy, onlyLostContent, reverted, takeCensus } from "./transient";
 
 export interface ShotOptions {
   /** Virtual milliseconds that must pass before the shot. */
@@ -53,7 +53,7 @@ const MAX_CHECKPOINTS = 12;
 const MAX_RETAKES = 4;
 
 /** Runs the clock to the horizon. Returns the checkpoint to shoot in its place, if content left. */
-export async function comeToRest(options: ShotOptions, quietAlready = false): Promise<number | undefined> {
+export async function comeToRest(options: ShotOptions, quietAlready = false, beforePlay?: Census): Promise<number | undefined> {
   const start = now();
   const checkpoints: Census[] = [];
   let stopped = false;
@@ -81,36 +81,13 @@ export async function comeToRest(options: ShotOptions, quietAlready = false): Pr
   if (checkpoints.length > 0 && options.stopAt === 0) {
     const last = takeCensus();
     const fullest = checkpoints.filter((census) => onlyLostContent(census, last)).toSorted((a, b) => b.size - a.size)[0];
-    if (fullest) return checkpoints.indexOf(fullest) + 1;
+    const chosen = fullest ?? checkpoints.find((census) => beforePlay && reverted(beforePlay, census, last));
+    if (chosen) return checkpoints.indexOf(chosen) + 1;
   }
-  if (options.frame !== "viewport") await revealOnScroll();
+  if (options.frame === "viewport") return undefined;
+  await revealOnScroll(HORIZON_MS);
+  endViewAnimations();
   return undefined;
-}
-
-// Enough for a throttled scroll handler.
-const TOUR_STOP_MS = 250;
-
-/** Scrolls through a page that shows things only once they come into view. */
-async function revealOnScroll(): Promise<void> {
-  const { height } = pageClip();
-  if (height <= innerHeight || !reactsToScrolling()) return;
-  setTouring(true);
-  // A page that loads more whenever its end comes into view has no end.
-  for (let top = innerHeight; top < Math.min(pageClip().height, 2 * height); top += innerHeight) {
-    scrollPage(top);
-    await pass(TOUR_STOP_MS);
-  }
-  scrollPage(0);
-  await pass(HORIZON_MS / 2);
-  setTouring(false);
-  if (finishAnimations()) await quiet();
-}
-
-export function scrollPage(top: number): boolean {
-  if (scrollX === 0 && scrollY === top) return false;
-  scrollTo({ left: 0, top, behavior: "instant" });
-  wantFrame();
-  return true;
 }
 
 function chooseClip(frame: ShotOptions["frame"]): Clip {
@@ -134,7 +111,7 @@ export function hideShotsFromPage(): void {
 /** Takes the screenshot, and takes it again for as long as taking it changes the page. */
 export async function takeShot(options: ShotOptions): Promise<Outcome> {
   for (let retakes = 0; ; retakes++) {
-    if (scrollPage(0)) await pass(TOUR_STOP_MS);
+    if (scrollPage(0)) await pass(STOP_MS);
     const clip = chooseClip(options.frame);
     const masks = findMasks(options.mask ?? [], options.maskFrames);
     const undo = [hideCaret(), paintMasks(masks)];

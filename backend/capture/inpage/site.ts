@@ -10,6 +10,7 @@ import { pass } from "./settle";
 import { comeToRest, HORIZON_MS, type Outcome, type ShotOptions, takeShot } from "./shoot";
 import { perform, type Step, waitFor } from "./steps";
 import { setMotion, still } from "./stillness";
+import { unroll } from "./tour";
 
 export interface PageOptions extends ShotOptions {
   url: string;
@@ -55,6 +56,9 @@ export async function page(options: PageOptions): Promise<Outcome> {
     if (place(location) !== place(new URL(options.url))) note("redirect", `ended up at ${location.origin}${location.pathname}`);
   }
   if (options.record) return record(options, () => true);
+  unroll();
   const stopAt = await comeToRest(options);
+  // A page that its scripts draw has its height only now.
+  unroll();
   return stopAt ? { stopAt } : takeShot(options);
 }

@@ -14,6 +14,7 @@ import { pass, quiet, runPaced, runUntil } from "./settle";
 import { comeToRest, HORIZON_MS, type Outcome, preloadFonts, type ShotOptions, takeShot } from "./shoot";
 import { waitFor } from "./steps";
 import { setMotion } from "./stillness";
+import { type Census, takeCensus } from "./transient";
 
 export interface StoryOptions extends ShotOptions {
   id: string;
@@ -40,7 +41,7 @@ const ready = deferred();
 
 /** What Storybook has said of the story being rendered. Errors win over the events that follow them. */
 function newRender() {
-  return { phase: "", played: false, ended: deferred(), done: false, error: "", inPlay: false, guardsFrom: Infinity };
+  return { phase: "", played: false, ended: deferred(), done: false, error: "", inPlay: false, guardsFrom: Infinity, beforePlay: undefined as Census | undefined };
 }
 let render = newRender();
 
@@ -61,7 +62,7 @@ function onPhase({ newPhase }: { newPhase: string }): void {
     rewind();
     reseed(RENDER_SEED);
   }
-  if (newPhase === "playing") render.played = true;
+  if (newPhase === "playing") Object.assign(render, { played: true, beforePlay: takeCensus() });
   if (newPhase === "completing") render.guardsFrom = newestTimerId();
   render.phase = newPhase;
 }
@@ -189,7 +190,7 @@ export async function story(options: StoryOptions): Promise<Outcome> {
   if (playError) note("flaky", `the play function failed: ${playError}`);
   if (options.test) return {};
   if (options.waitFor) await waitFor(options.waitFor);
-  const stopAt = await comeToRest(options, !options.paced);
+  const stopAt = await comeToRest(options, !options.paced, render.beforePlay);
   if (render.error && !playError) throw new Error(render.error);
   const findings = inspect(options.trusted ?? []);
   if (findings.contaminated) return findings;

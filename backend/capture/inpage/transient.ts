@@ -4,7 +4,7 @@
 import { intersect, pageBox, queryAll, roots, styleOf } from "./roots";
 import { spinners } from "./media";
 
-const BUSY_TEXT = /\b(loading|fetching|please wait)\b|(\.\.\.|…)\s*$/i;
+const BUSY_TEXT = /\b(loading|fetching|please wait)\b(?!.*\b(complete|done|finished|failed))|(\.\.\.|…)\s*$/i;
 const BUSY_ELEMENT = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]),
   [class*=loader i], [class*=loading i], [class*=spinner i], [class*=skeleton i], [class*=splash i],
   [id*=loader i], [id*=loading i], [id*=spinner i], [id*=splash i]`;
@@ -71,4 +71,10 @@ export function looksBusy(): boolean {
 export function onlyLostContent(earlier: Census, later: Census): boolean {
   if (earlier.size <= later.size || earlier.busy > later.busy) return false;
   return [...later.content].every(([item, count]) => count <= (earlier.content.get(item) ?? 0));
+}
+
+/** Whether what a play function brought about, such as "Copied!", has turned back by itself. */
+export function reverted(beforePlay: Census, afterPlay: Census, last: Census): boolean {
+  const same = (a: Census, b: Census) => a.size === b.size && [...a.content].every(([item, count]) => b.content.get(item) === count);
+  return same(beforePlay, last) && !same(afterPlay, last) && afterPlay.busy <= last.busy;
 }

@@ -5,7 +5,7 @@ const meta = preview.meta({ title: "Leaks" });
 
 function Probe() {
   const state = [document.activeElement.tagName, localStorage.length, sessionStorage.length, document.cookie, document.body.className];
-  state.push(window.leaked, location.pathname, fetch.mocked, Date.now(), Math.random(), document.documentElement.dataset.theme);
+  state.push(window.leaked, window.__FLAGS__?.beta, innerWidth, navigator.onLine, location.pathname, fetch.mocked, Date.now(), Math.random(), document.documentElement.dataset.theme);
   return <p className="probe">{state.join("|")}</p>;
 }
 
@@ -22,6 +22,7 @@ export const First = meta.story(probe);
 export const Storage = meta.story(
   leak(() => {
     localStorage.a = sessionStorage.a = window.leaked = 1;
+    window.__FLAGS__ = { beta: true };
     history.pushState(null, "", "/elsewhere/");
     Math.random();
     setTimeout(() => {
@@ -40,5 +41,9 @@ export const Stray = meta.story(leak(() => add(document.body, "div", "Left behin
 export const AfterStray = meta.story(probe);
 export const Loop = meta.story(leak(() => setInterval(() => document.querySelector(".probe")?.append("!"), 500)));
 export const AfterLoop = meta.story(probe);
+export const Width = meta.story(leak(() => (window.innerWidth = 320)));
+export const AfterWidth = meta.story(probe);
+export const Offline = meta.story(leak(() => Object.defineProperty(navigator, "onLine", { value: false })));
+export const AfterOffline = meta.story(probe);
 export const Patch = meta.story(leak(() => (window.fetch = Object.assign(() => {}, { mocked: true }))));
 export const AfterPatch = meta.story(probe);

@@ -20,6 +20,11 @@ function Toast() {
   return shown && <p>Done</p>;
 }
 
+function Copy() {
+  const [done, setDone] = useState(false);
+  return <p onClick={() => (setDone(true), setTimeout(() => setDone(false), 2000))}>{done ? "Done" : "Copy"}</p>;
+}
+
 const meta = preview.meta({ title: "Play", component: Counter });
 const wrong = () => expect("apples").toBe("pears");
 
@@ -42,6 +47,7 @@ export const Throws = meta.story({
 });
 export const NeedsRealTime = meta.story({ render: () => <Unseen />, play: ({ canvas }) => waitFor(() => canvas.getByText("Done"), { timeout: 2500 }) });
 export const Dismisses = meta.story({ render: () => <Toast /> });
+export const Reverts = meta.story({ render: () => <Copy />, play: ({ canvas }) => canvas.getByText("Copy").click() });
 export const Done = meta.story({ render: () => <p>Done</p> });
 export const PhoneOnly = meta.story({ globals: { viewport: "mobile1" }, play: () => expect(innerWidth).toBe(320) });
 
