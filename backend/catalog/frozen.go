@@ -17,7 +17,7 @@ type Resource struct {
 }
 
 func (r *Repo) frozenKey(url string) string {
-	return manifest.FrozenKey(r.dir, digest([]byte(url)))
+	return manifest.FrozenKey(r.dir, URLDigest(url))
 }
 
 // Frozen returns what was frozen for a URL, or an error that matches fs.ErrNotExist.
@@ -45,4 +45,12 @@ func (r *Repo) Freeze(ctx context.Context, url string, resource Resource) (Resou
 		return r.Frozen(ctx, url)
 	}
 	return resource, err
+}
+
+// URLDigest names a URL in the store without giving away its query.
+func URLDigest(url string) string { return digest([]byte(url)) }
+
+// IsFrozen reports whether the URL with this digest has a frozen copy.
+func (r *Repo) IsFrozen(ctx context.Context, urlDigest string) (bool, error) {
+	return r.has(ctx, manifest.FrozenKey(r.dir, urlDigest))
 }
