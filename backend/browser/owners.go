@@ -17,6 +17,8 @@ const (
 	foreign role = iota
 	topFrame
 	subframe
+	// background is a service worker or a shared one.
+	background
 )
 
 // owners tells this program's requests from those of others who use the same remote browser.
@@ -34,14 +36,14 @@ func (b *Browser) roleOf(frame string) role {
 			return known.(role)
 		}
 		if b.process != nil {
-			return subframe
+			return background
 		}
 		// A page or a worker is a target of the same id.
 		found := foreign
 		if reply, err := b.root.Target.GetTargetInfo(ctx, target.NewGetTargetInfoArgs().SetTargetID(target.ID(frame))); err == nil {
 			if id := reply.TargetInfo.BrowserContextID; id != nil {
 				if _, ours := b.owners.contexts.Load(*id); ours {
-					found = subframe
+					found = background
 				}
 			}
 		} else if time.Now().Before(deadline) {

@@ -24,6 +24,8 @@ type Request struct {
 	Type string
 	// Subframe is set for the document of a frame, as against a tab's.
 	Subframe bool
+	// Background is set for the request of a service worker or a shared one, which no tab reports.
+	Background bool
 }
 
 // Answer is a response, a refusal, or leave for the browser to make the request itself.
@@ -57,7 +59,8 @@ func (b *Browser) answer(paused gjson.Result) {
 	}
 	var answer Answer
 	if role := b.roleOf(paused.Get("frameId").Str); role != foreign {
-		request.Subframe = request.Type == "Document" && role == subframe
+		request.Subframe = request.Type == "Document" && role != topFrame
+		request.Background = request.Type != "Document" && role == background
 		answer = b.route(request)
 	}
 	if answer.Status == 0 {

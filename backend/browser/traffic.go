@@ -25,6 +25,7 @@ type traffic struct {
 	mu        sync.Mutex
 	pending   map[string]pendingRequest
 	incidents []Incident
+	requested []string
 	moved     bool
 	// status is the HTTP status of the tab's document.
 	status int
@@ -48,12 +49,17 @@ func (t *traffic) handle(method string, params gjson.Result, mainFrame string, i
 	switch method {
 	case "Network.requestWillBeSent":
 		url := params.Get("request.url").Str
+		if strings.HasPrefix(url, "http") {
+			t.requested = append(t.requested, url)
+		}
 		// The request for a worker's script begins on the page's connection, and does not end there.
 		startsWorker := !inWorker && params.Get("loaderId").Str == ""
 		if !startsWorker && !strings.HasPrefix(url, "data:") && !slices.Contains(endless, params.Get("type").Str) {
 			t.pending[id] = pendingRequest{url, params.Get("loaderId").Str}
 			t.moved = true
 		}
+	case "Network.webSocketCreated":
+		t.requested = append(t.requested, params.Get("url").Str)
 	case "Network.responseReceived":
 		kind, status := params.Get("type").Str, int(params.Get("response.status").Int())
 		if kind == "Document" && params.Get("frameId").Str == mainFrame {
@@ -146,6 +152,15 @@ func (t *Tab) Status() int {
 	t.traffic.mu.Lock()
 	defer t.traffic.mu.Unlock()
 	return t.traffic.status
+}
+
+// TakeRequests returns the URLs that the page and its workers asked for since the last call.
+func (t *Tab) TakeRequests() []string {
+	t.traffic.mu.Lock()
+	defer t.traffic.mu.Unlock()
+	requested := t.traffic.requested
+	t.traffic.requested = nil
+	return requested
 }
 
 // TakeIncidents returns the incidents since the last call.

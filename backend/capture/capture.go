@@ -6,10 +6,13 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/onionskin/onionskin/backend/affected"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -29,6 +32,15 @@ type Request struct {
 	Repo     *catalog.Repo
 	// Info is the build's context, such as its commit and label.
 	Info manifest.BuildInfo
+	// Bases are builds of Repo to inherit from. Without any, or with AlsoRecent, recent builds are tried.
+	Bases      []*manifest.Build
+	AlsoRecent bool
+	// Again, if set, holds the only shots to take, each in a new page.
+	Again []*manifest.Shot
+	// Keep stores the source's files too, so that the build can be shot again.
+	Keep bool
+	// Deadline is when the time budget runs out. If it is zero, the budget starts now.
+	Deadline time.Time
 	// Progress, if set, is told how many subjects are done. Calls do not overlap.
 	Progress func(done, total int)
 }
@@ -41,6 +53,9 @@ type run struct {
 	saver  *saver
 	script scripts
 	sheets sheetTrust
+	// tracer is nil for a source that is not a folder. reasons say why each subject is shot.
+	tracer  *affected.Tracer
+	reasons map[string]string
 
 	mu          sync.Mutex
 	done, total int
@@ -49,14 +64,29 @@ type run struct {
 // Run shoots every subject and stores the build. Failed shots are part of a build, not an error;
 // after an error, no build was stored.
 func Run(ctx context.Context, request Request) (*manifest.Build, error) {
+	build, err := Shoot(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if err := request.Repo.PutBuild(ctx, build); err != nil {
+		return nil, fmt.Errorf("cannot store the build: %w", err)
+	}
+	return build, nil
+}
+
+// Shoot stores all of a build but its manifest, which the caller may still amend.
+func Shoot(ctx context.Context, request Request) (*manifest.Build, error) {
 	p, err := newPlan(request.Source.Kind, request.Settings, request.Rules)
 	if err != nil {
 		return nil, err
 	}
+	if request.Deadline.IsZero() {
+		request.Deadline = request.Settings.Deadline()
+	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	group, working := errgroup.WithContext(ctx)
-	r := &run{Request: request, plan: p, saver: newSaver(working, group, request.Repo), script: newScripts(p, request.Source)}
+	r := &run{Request: request, plan: p, saver: newSaver(working, group, request.Repo), script: newScripts(p, request.Source), reasons: map[string]string{}}
 	build := &manifest.Build{BuildInfo: request.Info, Rules: request.Rules}
 	build.Source, build.LiveURL = string(request.Source.Kind), cmp.Or(build.LiveURL, request.Source.LiveURL)
 
@@ -64,51 +94,68 @@ func Run(ctx context.Context, request Request) (*manifest.Build, error) {
 		if p.kind == source.Images {
 			return r.importAll(working)
 		}
-		replayer, err := outside.New(working, request.Repo, request.Settings, request.Info)
-		if err != nil {
-			return err
-		}
-		defer replayer.Close()
-		r.fleet = newFleet((&router{source: request.Source, plan: p, outside: replayer, abort: abort}).browserOptions())
-		defer r.fleet.close()
-		build.Environment, err = r.shootAll(working)
-		return err
+		return r.shootAll(working, build, abort)
 	})
+	if request.Keep && request.Source.Files != nil && p.kind != source.Images {
+		group.Go(func() (err error) {
+			build.Files, err = r.keep(working)
+			return err
+		})
+	}
 	if err := cmp.Or(group.Wait(), context.Cause(ctx)); err != nil {
 		return nil, err
 	}
 	build.Shots, build.Filtered = r.saver.shots, p.filtered
-	if err := request.Repo.PutBuild(ctx, build); err != nil {
-		return nil, fmt.Errorf("cannot store the build: %w", err)
-	}
-	return build, nil
+	return build, r.storeInputs(ctx, build.Shots)
 }
 
-// shootAll hands the subjects to parallel tabs, and returns the environment that they ran in.
-func (r *run) shootAll(ctx context.Context) (environment map[string]string, err error) {
+// shootAll measures the environment, inherits what it can, and hands the rest to parallel tabs.
+func (r *run) shootAll(ctx context.Context, build *manifest.Build, abort func(error)) error {
+	replayer, err := outside.New(ctx, r.Repo, r.Settings, r.Info)
+	if err != nil {
+		return err
+	}
+	defer replayer.Close()
+	routes := &router{source: r.Source, plan: r.plan, outside: replayer, abort: abort}
+	r.fleet = newFleet(routes.browserOptions())
+	defer r.fleet.close()
 	first := &worker{run: r}
 	defer first.closeTab()
+
+	var starting errgroup.Group
+	starting.Go(func() (err error) {
+		build.Environment, err = first.measureEnvironment(ctx)
+		return err
+	})
+	if r.Source.Files != nil {
+		r.tracer, err = affected.NewTracer(r.Source, r.optionsDigest(), replayer.OriginOf)
+	}
+	if err := cmp.Or(starting.Wait(), err); err != nil {
+		return err
+	}
+	if r.tracer != nil {
+		routes.background.Store(r.tracer)
+	}
 	if r.Source.Subjects == nil {
 		if err := first.listStories(ctx); err != nil {
-			return nil, err
-		}
-	}
-	queue, err := r.enqueue()
-	if err != nil {
-		return nil, err
-	}
-	workers := r.Settings.Workers
-	if workers == 0 {
-		workers = min(maxDefaultWorkers, (3*runtime.GOMAXPROCS(0)+1)/2)
-	}
-	others := min(workers, len(queue)) - 1
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		if environment, err = first.measureEnvironment(ctx); err != nil {
 			return err
 		}
-		return first.work(ctx, queue)
-	})
+	}
+	subjects, err := r.choose()
+	if err == nil && r.blanketReason() == "" {
+		subjects, err = r.inherit(ctx, build, subjects)
+	}
+	if err != nil {
+		return err
+	}
+	return r.work(ctx, first, r.enqueue(subjects))
+}
+
+func (r *run) work(ctx context.Context, first *worker, queue <-chan []source.Subject) error {
+	workers := cmp.Or(r.Settings.Workers, min(maxDefaultWorkers, (3*runtime.GOMAXPROCS(0)+1)/2))
+	others := min(workers, len(queue)) - 1
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return first.work(ctx, queue) })
 	for range others {
 		group.Go(func() error {
 			w := &worker{run: r}
@@ -116,25 +163,36 @@ func (r *run) shootAll(ctx context.Context) (environment map[string]string, err 
 			return w.work(ctx, queue)
 		})
 	}
-	err = group.Wait()
-	return environment, err
+	return group.Wait()
 }
 
-// enqueue records the subjects that are left out, and lines up the others.
-func (r *run) enqueue() (<-chan []source.Subject, error) {
-	batches, skipped, err := r.plan.divide(r.Source.Subjects)
-	if err != nil {
-		return nil, err
+// choose records the subjects that are left out, and returns the others.
+func (r *run) choose() ([]source.Subject, error) {
+	if r.Again != nil {
+		return slices.DeleteFunc(slices.Clone(r.Source.Subjects), func(subject source.Subject) bool {
+			return !slices.ContainsFunc(r.Again, func(shot *manifest.Shot) bool { return shot.ID == subject.ID })
+		}), nil
 	}
+	chosen, skipped, err := r.plan.choose(r.Source.Subjects)
 	r.saver.add(skipped...)
+	return chosen, err
+}
+
+func (r *run) enqueue(subjects []source.Subject) <-chan []source.Subject {
+	size := maxBatch
+	if r.Again != nil || r.plan.kind != source.Storybook {
+		size = 1
+	}
+	batches := divide(subjects, size)
 	queue := make(chan []source.Subject, len(batches))
 	for _, batch := range batches {
-		r.total += len(batch)
 		queue <- batch
 	}
 	close(queue)
-	r.advance(0)
-	return queue, nil
+	if r.total = len(subjects); r.total > 0 {
+		r.advance(0)
+	}
+	return queue
 }
 
 func (r *run) advance(subjects int) {

@@ -59,6 +59,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{T: t, Capture: config.DefaultCapture(), store: t.TempDir(), info: manifest.BuildInfo{Tool: "test"}}
 	// The limit only ends a hang, however busy the machine is.
 	r.Browser, r.Offline, r.Timeout = program, true, 60
+	r.Full = true
 	r.repo = must(catalog.Open(t.Context(), catalog.Location{URL: r.store})).Repo("test")
 	return r
 }

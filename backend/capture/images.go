@@ -14,11 +14,11 @@ const maxImageBytes = 256 << 20
 
 // importAll stores a folder of PNGs that another tool took.
 func (r *run) importAll(ctx context.Context) error {
-	queue, err := r.enqueue()
+	subjects, err := r.choose()
 	if err != nil {
 		return err
 	}
-	for batch := range queue {
+	for batch := range r.enqueue(subjects) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}

@@ -54,9 +54,8 @@ func matchAny(globs []string, subject source.Subject) int {
 	return slices.IndexFunc(globs, func(pattern string) bool { return matches(pattern, subject) })
 }
 
-// divide groups the chosen subjects into batches for one tab each, longest first, and lists the rest.
-func (p *plan) divide(subjects []source.Subject) (batches [][]source.Subject, skipped []manifest.Shot, err error) {
-	open := map[string]int{}
+// choose parts the subjects to shoot from those that are left out.
+func (p *plan) choose(subjects []source.Subject) (chosen []source.Subject, skipped []manifest.Shot, err error) {
 	sampled := map[int]bool{}
 	for _, subject := range subjects {
 		if subject.Test && !p.Tests {
@@ -64,20 +63,29 @@ func (p *plan) divide(subjects []source.Subject) (batches [][]source.Subject, sk
 		}
 		if reason := p.leftOut(subject, sampled); reason != "" {
 			skipped = append(skipped, p.unshot(subject, manifest.Skipped, reason).shot)
-			continue
+		} else {
+			chosen = append(chosen, subject)
 		}
+	}
+	if len(chosen) == 0 {
+		return nil, nil, fmt.Errorf("all %d subjects were left out: patterns match ids such as %q", len(subjects), subjects[0].ID)
+	}
+	return chosen, skipped, nil
+}
+
+// divide groups subjects by their file into batches for one tab each, longest first.
+func divide(subjects []source.Subject, size int) (batches [][]source.Subject) {
+	open := map[string]int{}
+	for _, subject := range subjects {
 		i, ok := open[fileOf(subject)]
-		if !ok || len(batches[i]) == maxBatch || p.kind != source.Storybook {
+		if !ok || len(batches[i]) == size {
 			i = len(batches)
 			batches, open[fileOf(subject)] = append(batches, nil), i
 		}
 		batches[i] = append(batches[i], subject)
 	}
-	if len(batches) == 0 {
-		return nil, nil, fmt.Errorf("all %d subjects were left out: patterns match ids such as %q", len(subjects), subjects[0].ID)
-	}
 	slices.SortStableFunc(batches, func(a, b []source.Subject) int { return len(b) - len(a) })
-	return batches, skipped, nil
+	return batches
 }
 
 // leftOut says why a subject is not shot, if it is not.

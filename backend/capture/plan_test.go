@@ -32,7 +32,8 @@ func TestPlanAccountsForEverySubjectOnce(t *testing.T) {
 			file := rapid.SampledFrom([]string{"a", "b"}).Draw(t, "file")
 			subjects = append(subjects, source.Subject{ID: fmt.Sprintf("%s/%d", file, i), File: file})
 		}
-		batches, skipped, err := p.divide(subjects)
+		chosen, skipped, err := p.choose(subjects)
+		batches := divide(chosen, map[bool]int{true: maxBatch, false: 1}[p.kind == source.Storybook])
 		seen := map[string]int{}
 		for _, shot := range skipped {
 			seen[shot.ID]++

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
+	"github.com/onionskin/onionskin/backend/affected"
 	"github.com/onionskin/onionskin/backend/browser"
 	"github.com/onionskin/onionskin/backend/outside"
 	"github.com/onionskin/onionskin/backend/source"
@@ -26,6 +28,8 @@ type router struct {
 	// own holds the origins that pages are served from. What comes from them is the subject
 	// itself, so it is never replayed or frozen.
 	own sync.Map
+	// background hears of the requests that no tab sees.
+	background atomic.Pointer[affected.Tracer]
 }
 
 // browserOptions also takes note of the source's origins.
@@ -49,6 +53,9 @@ const stillSVGStyle = "<style>*{animation-duration:0s!important;animation-delay:
 
 func (r *router) route(request *browser.Request) browser.Answer {
 	answer := r.answer(request)
+	if tracer := r.background.Load(); tracer != nil && request.Background {
+		tracer.SawBackground(request.URL)
+	}
 	if request.Type == "Image" && strings.HasPrefix(answer.Header.Get("Content-Type"), "image/svg") && bytes.Contains(answer.Body, []byte("keyframes")) {
 		if end := bytes.LastIndex(answer.Body, []byte("</svg>")); end >= 0 {
 			answer.Body = slices.Concat(answer.Body[:end], []byte(stillSVGStyle), answer.Body[end:])

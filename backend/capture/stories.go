@@ -30,6 +30,8 @@ type preview struct {
 }
 
 func (w *worker) boot(ctx context.Context, entries any) error {
+	earlier := w.takeRequests()
+	defer func() { w.requests = earlier }()
 	url := w.Source.Preview
 	if w.plan.IsChromatic {
 		url += "?chromatic=true"
@@ -42,6 +44,9 @@ func (w *worker) boot(ctx context.Context, entries any) error {
 			err = fmt.Errorf("%w\n  %s", err, note.Text)
 		}
 		return fatal{err}
+	}
+	if requests := w.takeRequests(); w.tracer != nil {
+		w.tracer.SawPreview(requests)
 	}
 	w.preview = &preview{bootNotes: w.takeNotes()}
 	return nil

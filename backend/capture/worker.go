@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,8 @@ type worker struct {
 	recording *motion.Recording
 	notes     []manifest.Note
 	pointed   bool
+	// requests were made for the present batch, in pages that are gone.
+	requests []string
 }
 
 // outcome is how an attempt ended. See inpage/shoot.ts.
@@ -60,14 +63,18 @@ func (w *worker) work(ctx context.Context, queue <-chan []source.Subject) error 
 		if err := w.shootBatch(ctx, batch); err != nil {
 			return err
 		}
+		// A page that is kept would hide from the tracer what the next file needs of this one's.
+		if requests := w.takeRequests(); w.tracer != nil && w.tracer.Saw(batch, requests) || w.Again != nil {
+			w.preview = nil
+		}
 	}
 	return nil
 }
 
 func (w *worker) shootBatch(ctx context.Context, batch []source.Subject) error {
 	parameters := make([]string, len(batch))
-	var unloadable error
-	if w.Source.Kind == source.Storybook {
+	unloadable := w.overBudget()
+	if w.Source.Kind == source.Storybook && unloadable == nil {
 		unloadable = w.persist(ctx, func(ctx context.Context) (err error) {
 			parameters, err = w.loadFile(ctx, batch)
 			return err
@@ -85,12 +92,27 @@ func (w *worker) shootBatch(ctx context.Context, batch []source.Subject) error {
 			takes = []take{w.plan.unshot(subject, manifest.Failed, unloadable.Error())}
 			takes[0].shot.Notes = notes
 		}
-		for _, t := range takes {
+		for i, t := range slices.DeleteFunc(takes, w.unwanted) {
+			if w.Again != nil && i > 0 {
+				w.preview = nil
+			}
+			t.shot.Reason = cmp.Or(w.blanketReason(), w.reasons[subject.ID], "there is no earlier build")
 			if err := w.shoot(ctx, t); err != nil {
 				return err
 			}
 		}
 		w.advance(1)
+	}
+	return nil
+}
+
+func (r *run) unwanted(t take) bool {
+	return r.Again != nil && !slices.ContainsFunc(r.Again, func(shot *manifest.Shot) bool { return shot.Key == t.shot.Key })
+}
+
+func (r *run) overBudget() error {
+	if time.Now().After(r.Deadline) {
+		return fmt.Errorf("the run's budget of %v minutes ran out before this shot", r.plan.Budget)
 	}
 	return nil
 }
@@ -146,6 +168,9 @@ func scaled(boxes []pixel.Box, scale float64) (out []pixel.Box) {
 
 // obtain attempts a take until it has an image, or a failure that is the subject's own.
 func (w *worker) obtain(ctx context.Context, t take) (result outcome, err error) {
+	if err := w.overBudget(); err != nil {
+		return result, err
+	}
 	for {
 		reused, blamed := false, result.Blamed
 		err = w.persist(ctx, func(ctx context.Context) (err error) {
@@ -256,6 +281,7 @@ func (w *worker) openTab(ctx context.Context) (err error) {
 
 func (w *worker) closeTab() {
 	if w.tab != nil {
+		w.requests = w.takeRequests()
 		w.tab.Close()
 	}
 	w.tab, w.preview, w.stored = nil, nil, false
@@ -291,6 +317,16 @@ func (w *worker) forget(ctx context.Context) error {
 		return w.openTab(ctx)
 	}
 	return w.tab.Forget(ctx, origin)
+}
+
+// takeRequests returns the URLs that were requested since the last call.
+func (w *worker) takeRequests() []string {
+	requests := w.requests
+	w.requests = nil
+	if w.tab == nil {
+		return requests
+	}
+	return append(requests, w.tab.TakeRequests()...)
 }
 
 func (w *worker) takeNotes() []manifest.Note {

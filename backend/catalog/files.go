@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -34,17 +36,19 @@ func (r *Repo) Files(ctx context.Context, listing manifest.Blob) (files map[stri
 	return files, nil
 }
 
-// PutFiles keeps the named files of a source as opaque blobs, and returns their listing.
-func (r *Repo) PutFiles(ctx context.Context, source fs.FS, names []string) (manifest.Blob, error) {
+// PutFiles keeps the named files of a source, and some more, as opaque blobs, and returns their listing.
+func (r *Repo) PutFiles(ctx context.Context, source fs.FS, names []string, extra map[string][]byte) (manifest.Blob, error) {
 	var mu sync.Mutex
 	files := map[string]manifest.Blob{}
 	group, uploading := errgroup.WithContext(ctx)
 	group.SetLimit(parallelBlobs)
-	for _, name := range names {
-		group.Go(func() error {
-			data, err := fs.ReadFile(source, name)
-			if err != nil {
-				return err
+	for _, name := range slices.AppendSeq(slices.Clip(names), maps.Keys(extra)) {
+		group.Go(func() (err error) {
+			data, given := extra[name]
+			if !given {
+				if data, err = fs.ReadFile(source, name); err != nil {
+					return err
+				}
 			}
 			blob, err := r.PutBlob(uploading, data, "")
 			mu.Lock()

@@ -128,6 +128,8 @@ func (p *Pair) judge(base, head *manifest.Build) {
 		p.Rules = head.RulesFor(p.Head)
 	}
 	switch {
+	case isSkipped(p.Head) && p.Head.Ignored:
+		p.Status, p.Error = Ignored, p.Head.Error
 	case isSkipped(p.Head):
 		p.Status, p.Error = Skipped, p.Head.Error
 	case p.Head != nil && !p.Head.HasImage():

@@ -12,6 +12,12 @@ type Capture struct {
 	Timeout     float64 `json:"timeout"`
 	PlayTimeout float64 `json:"playTimeout"`
 
+	// Budget bounds a whole run, in minutes.
+	Budget float64 `json:"budget"`
+	// Full inherits no shot. IgnoreModules are globs for source files whose edits need no shot.
+	Full          bool     `json:"full"`
+	IgnoreModules []string `json:"ignoreModules"`
+
 	Only    []string `json:"only"`
 	Exclude []string `json:"exclude"`
 
@@ -88,7 +94,7 @@ type Frozen struct {
 // DefaultCapture needs no change to give stable shots.
 func DefaultCapture() Capture {
 	return Capture{
-		Timeout: 30, PlayTimeout: 15,
+		Timeout: 30, PlayTimeout: 15, Budget: 120,
 		Viewports: []Viewport{DefaultViewport}, Scale: 1, ColorScheme: "light",
 		Locale: "en-US", TimeZone: "UTC", Date: "2025-01-15T12:00:00Z",
 		MaskFrames: true, Crop: true,

@@ -17,6 +17,7 @@ type Config struct {
 	BaselineDir string   `json:"baselineDir"`
 	Components  []string `json:"components"`
 
+	CI
 	Capture
 	Rules pixel.Rules `json:"rules"`
 }
@@ -32,5 +33,5 @@ type S3 struct {
 
 // Default is the configuration of a project that has no file.
 func Default() Config {
-	return Config{Store: ".onionskin", Capture: DefaultCapture(), Rules: pixel.DefaultRules()}
+	return Config{Store: ".onionskin", CI: defaultCI(), Capture: DefaultCapture(), Rules: pixel.DefaultRules()}
 }

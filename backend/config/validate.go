@@ -28,6 +28,7 @@ func (c *Capture) Validate() error {
 	require(min(c.Timeout, c.PlayTimeout) > 0 && max(c.Timeout, c.PlayTimeout) <= maxTimeout,
 		"timeout and playTimeout must be more than 0 seconds, and at most %d", maxTimeout)
 	require(c.Delay >= 0, "delay cannot be negative")
+	require(c.Budget > 0, "budget must be more than 0 minutes")
 	require(c.Scale >= 0.25 && c.Scale <= 4, "scale must be from 0.25 to 4, not %v", c.Scale)
 	require(c.ColorScheme == "light" || c.ColorScheme == "dark", `colorScheme must be "light" or "dark", not %q`, c.ColorScheme)
 	_, err := c.Present()
@@ -35,7 +36,7 @@ func (c *Capture) Validate() error {
 	_, unnamed := c.Modes[""]
 	require(!unnamed, "every mode needs a name")
 
-	globs := slices.Concat(c.Only, c.Exclude, c.Site.Sample, c.Frozen.Branches)
+	globs := slices.Concat(c.IgnoreModules, c.Only, c.Exclude, c.Site.Sample, c.Frozen.Branches)
 	steps := slices.Clone(c.Steps)
 	for _, page := range c.Site.Pages {
 		require(page.Match != "", `each of site.pages needs a "match"`)
@@ -50,6 +51,14 @@ func (c *Capture) Validate() error {
 		require(len(selectors) == 1, `each step needs exactly one of "click", "hover" and "type", with a selector`)
 	}
 	return errors.Join(errs...)
+}
+
+// maxBudget is a year, in minutes. Much more would overflow a duration.
+const maxBudget = 365 * 24 * 60
+
+// Deadline is when the budget of a run that starts now runs out.
+func (c *Capture) Deadline() time.Time {
+	return time.Now().Add(time.Duration(min(c.Budget, maxBudget) * float64(time.Minute)))
 }
 
 // Present is the moment at which each page's clock starts.

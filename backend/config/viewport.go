@@ -32,6 +32,9 @@ func ParseViewport(text string) (Viewport, error) {
 
 func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.Width, v.Height) }
 
+// MarshalText implements encoding.TextMarshaler.
+func (v Viewport) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
 // UnmarshalJSON takes a string, {"width", "height"} or, for a width alone, a number.
 func (v *Viewport) UnmarshalJSON(data []byte) (err error) {
 	text := string(data)

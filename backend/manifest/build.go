@@ -36,9 +36,11 @@ type BuildInfo struct {
 
 	Commit  string   `json:"commit,omitempty"`
 	Parents []string `json:"parents,omitempty"`
-	Subject string   `json:"subject,omitempty"`
-	Author  string   `json:"author,omitempty"`
-	Branch  string   `json:"branch,omitempty"`
+	// Tree names the commit's content. Only CI builds have it.
+	Tree    string `json:"tree,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	Author  string `json:"author,omitempty"`
+	Branch  string `json:"branch,omitempty"`
 	// DefaultBranch is the repo's default branch when the build was made.
 	DefaultBranch string `json:"defaultBranch,omitempty"`
 	CommitURL     string `json:"commitUrl,omitempty"`

@@ -49,6 +49,11 @@ func PointerKey(dir string, name PointerName) string {
 // FrozenKey locates the record of a frozen outside resource, by a name of any form.
 func FrozenKey(dir, name string) string { return join(dir, FrozenFolder, Segment(name)+".json") }
 
+// PendingKey locates the hint that a commit's build is on its way.
+func PendingKey(dir, project, commit string) string {
+	return join(dir, "pending", Segment(project), Segment(commit)+".json")
+}
+
 // FlakyKey locates a repo's tally of differences that did not reproduce.
 func FlakyKey(dir string) string { return join(dir, "flaky.json") }
 

@@ -40,6 +40,10 @@ type Shot struct {
 	Error string `json:"error,omitempty"`
 	// Flaky marks a subject whose play function may fail without failing the shot.
 	Flaky bool `json:"flaky,omitempty"`
+	// Ignored marks a skipped subject that changed only through modules that are to be ignored.
+	Ignored bool `json:"ignored,omitempty"`
+	// Reason is why a shot was taken and not inherited.
+	Reason string `json:"reason,omitempty"`
 	// From is the build that captured an inherited shot.
 	From string `json:"from,omitempty"`
 

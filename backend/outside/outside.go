@@ -29,6 +29,29 @@ type Replayer struct {
 	// spool holds the bodies, which need not fit in memory.
 	spool   string
 	entries sync.Map
+	origins sync.Map
+}
+
+// Origin says where the answer to a request came from.
+type Origin int
+
+const (
+	// Fixed is an answer that later runs get too: a frozen copy, a mock's, or a refusal for good.
+	Fixed Origin = iota
+	// Unfrozen is a refusal, which a frozen copy would replace.
+	Unfrozen
+	// Live is another server's answer.
+	Live
+)
+
+// OriginOf is for a URL that a page has asked for.
+func (r *Replayer) OriginOf(url string) Origin {
+	if strings.HasPrefix(url, "ws") && !r.offline {
+		return Live
+	}
+	stored, _ := r.origins.Load(url)
+	origin, _ := stored.(Origin)
+	return origin
 }
 
 // entry is an answer whose body is in a file.
@@ -60,6 +83,7 @@ func (r *Replayer) Answer(request *browser.Request) (browser.Answer, error) {
 		if r.offline {
 			return browser.Answer{Refusal: browser.Blocked}, nil
 		}
+		r.origins.Store(request.URL, Live)
 		return browser.Answer{Header: request.Header}, nil
 	}
 	// Who asks can change the answer; nothing else is allowed to.
@@ -102,11 +126,20 @@ func (r *Replayer) obtain(request *browser.Request) (browser.Answer, error) {
 		}
 	}
 	if r.offline {
+		if covered {
+			r.origins.Store(request.URL, Unfrozen)
+		}
 		return browser.Answer{Refusal: browser.Blocked}, nil
 	}
+	// It counts as live from now, in case the shot is taken before the answer comes.
+	wasLive := r.OriginOf(request.URL) == Live
+	r.origins.Store(request.URL, Live)
 	answer := r.fetch(request)
 	if !covered || !r.policy.keeps(request, answer) {
 		return answer, nil
+	}
+	if !wasLive {
+		r.origins.Delete(request.URL)
 	}
 	resource, err := r.repo.Freeze(r.ctx, request.URL, catalog.Resource{ContentType: answer.Header.Get("Content-Type"), Body: answer.Body})
 	return thaw(resource, request, err)

@@ -32,6 +32,11 @@ func New(out *os.File, verb string) *Meter {
 
 // Set says how much is done.
 func (m *Meter) Set(done, total int) {
+	// A meter can follow several jobs in turn.
+	if done == 0 {
+		m.Close()
+		m.bar, m.tenths = nil, -1
+	}
 	if m.terminal {
 		if m.bar == nil {
 			m.bar = progressbar.NewOptions(total,

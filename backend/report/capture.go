@@ -66,6 +66,7 @@ type CapturedShot struct {
 	Image     string              `json:"image"`
 	PixelHash string              `json:"pixelHash"`
 	Error     string              `json:"error,omitempty"`
+	Reason    string              `json:"reason,omitempty"`
 	Motion    string              `json:"motion,omitempty"`
 	Notes     []manifest.Note     `json:"notes,omitempty"`
 }
@@ -80,7 +81,7 @@ func CaptureJSON(build *manifest.Build, keyOf func(manifest.Blob) string) Captur
 	}
 	out := CapturedBuild{Build: build.ID, BuildCounts: build.Counts, Shots: make([]CapturedShot, len(build.Shots))}
 	for i, s := range build.Shots {
-		out.Shots[i] = CapturedShot{s.Key, s.ID, s.Status, s.Width, s.Height, key(s.Image), s.PixelHash, s.Error, key(s.Motion), s.Notes}
+		out.Shots[i] = CapturedShot{s.Key, s.ID, s.Status, s.Width, s.Height, key(s.Image), s.PixelHash, s.Error, s.Reason, key(s.Motion), s.Notes}
 	}
 	return out
 }

@@ -23,3 +23,24 @@ func (s *Source) Lookup(urlPath string) (file fs.FileInfo, name string, addSlash
 	}
 	return nil, "", false
 }
+
+// Servable lists the files that a page can load. Hidden ones, such as .env or .git, are no part of
+// a site.
+func (s *Source) Servable(maxBytes int64) (names []string, err error) {
+	err = fs.WalkDir(s.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		if strings.HasPrefix(entry.Name(), ".") && entry.Name() != ".well-known" {
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+			return nil
+		}
+		if info, err := fs.Stat(s.Files, name); err == nil && info.Mode().IsRegular() && info.Size() <= maxBytes {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
+}

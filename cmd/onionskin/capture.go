@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/progress"
 	"github.com/onionskin/onionskin/backend/report"
+	"github.com/onionskin/onionskin/backend/review"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -46,6 +48,7 @@ func newCapture(a *app) *cobra.Command {
 			if a.json {
 				err = printJSON(report.CaptureJSON(build, cat.Repo(build.Repo).BlobKey))
 			} else {
+				fmt.Print(report.Reasons(build, flags.explain))
 				report.Capture(os.Stdout, build, time.Since(start))
 			}
 			if err == nil && build.Counts.Failed > 0 {
@@ -55,12 +58,14 @@ func newCapture(a *app) *cobra.Command {
 		},
 	}
 	flags.add(cmd.Flags(), &a.config.Capture)
+	flags.addBase(cmd.Flags())
 	return cmd
 }
 
 // captureFlags are those of every command that captures.
 type captureFlags struct {
-	label, branch, kind         string
+	label, branch, kind, base   string
+	explain                     bool
 	viewports, headers, cookies []string
 }
 
@@ -69,6 +74,8 @@ func (f *captureFlags) add(flags *pflag.FlagSet, c *config.Capture) {
 	flags.StringVar(&f.branch, "branch", "", "the branch to record (default: the one checked out)")
 	flags.StringSliceVar(&f.viewports, "viewport", nil, "`WxH` to shoot at; repeatable (default 1280x720)")
 	flags.StringArrayVar(&c.Only, "only", nil, "shoot only the subjects that match this `glob`; repeatable")
+	flags.BoolVar(&c.Full, "full", false, "shoot everything, and inherit nothing")
+	flags.BoolVar(&f.explain, "explain", false, "say why each shot was taken")
 	flags.IntVar(&c.Workers, "workers", 0, "tabs to shoot in at once (default: 1.5 a core)")
 	flags.BoolVar(&c.Offline, "offline", false, "let no request leave the source")
 	flags.StringArrayVar(&c.Exclude, "exclude", nil, "skip the subjects that match this `glob`; repeatable")
@@ -84,6 +91,10 @@ func (f *captureFlags) add(flags *pflag.FlagSet, c *config.Capture) {
 	flags.StringVar(&f.kind, "kind", "", "storybook, site or images (default: detect it)")
 	flags.StringVar(&c.Browser, "browser", "", "the browser's path or CDP URL (default: find one)")
 	flags.Float64Var(&c.Timeout, "timeout", c.Timeout, "`seconds` that one shot may take")
+}
+
+func (f *captureFlags) addBase(flags *pflag.FlagSet) {
+	flags.StringVar(&f.base, "base", "", "inherit unaffected shots from this `ref` (default: recent builds)")
 }
 
 func (f *captureFlags) settings(c config.Capture) (config.Capture, error) {
@@ -122,48 +133,56 @@ func withPairs(values map[string]string, pairs []string, separator, advice strin
 	return all, nil
 }
 
-func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Catalog, *manifest.Build, error) {
-	settings, err := flags.settings(a.config.Capture)
+// captureRequest is complete but for its source.
+func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *progress.Meter) (cat *catalog.Catalog, request capture.Request, checkout git.Context, err error) {
+	request = capture.Request{Rules: a.config.Rules, Progress: meter.Set}
+	if request.Settings, err = flags.settings(a.config.Capture); err == nil {
+		err = request.Settings.Validate()
+	}
+	if err == nil {
+		checkout, err = git.Describe(ctx, ".")
+	}
+	if err == nil {
+		cat, err = a.openCatalog(ctx)
+	}
 	if err != nil {
-		return nil, nil, err
+		return nil, request, checkout, err
 	}
-	if err := settings.Validate(); err != nil {
-		return nil, nil, err
+	request.Repo = cat.Repo(cmp.Or(a.config.Repo, checkout.Repo))
+	request.Info = manifest.BuildInfo{
+		Project: a.config.Project, Label: flags.label, Tool: tool(),
+		Commit: checkout.Commit, Parents: checkout.Parents, Subject: checkout.Subject, Author: checkout.Author,
+		CommitURL: checkout.CommitURL, Dirty: checkout.Dirty,
+		Branch: cmp.Or(flags.branch, checkout.Branch), DefaultBranch: cmp.Or(a.config.DefaultBranch, checkout.DefaultBranch),
 	}
-	src, err := source.Open(ctx, location, source.Options{
-		Kind: source.Kind(flags.kind), Headers: settings.Site.Headers, Cookies: settings.Site.Cookies, Locale: settings.Locale,
-		BasePath: settings.Site.BasePath,
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	defer src.Close()
-	checkout, err := git.Describe(ctx, ".")
-	if err != nil {
-		return nil, nil, err
-	}
-	store, err := a.openCatalog(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	repo := store.Repo(cmp.Or(a.config.Repo, checkout.Repo))
+	return cat, request, checkout, nil
+}
 
+func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Catalog, *manifest.Build, error) {
 	meter := progress.New(os.Stderr, "capturing")
-	build, err := capture.Run(ctx, capture.Request{
-		Source: src, Settings: settings, Rules: a.config.Rules, Repo: repo, Progress: meter.Set,
-		Info: manifest.BuildInfo{
-			Project: a.config.Project, Label: flags.label, Tool: tool(),
-			Commit: checkout.Commit, Parents: checkout.Parents, Subject: checkout.Subject, Author: checkout.Author,
-			CommitURL: checkout.CommitURL, Dirty: checkout.Dirty,
-			Branch: cmp.Or(flags.branch, checkout.Branch), DefaultBranch: cmp.Or(a.config.DefaultBranch, checkout.DefaultBranch),
-		},
-	})
-	meter.Close()
+	defer meter.Close()
+	cat, request, _, err := a.captureRequest(ctx, flags, meter)
 	if err != nil {
 		return nil, nil, err
 	}
-	refresh(ctx, repo)
-	return store, build, nil
+	if request.Source, err = source.Open(ctx, location, capture.SourceOptions(request.Settings, source.Kind(flags.kind))); err != nil {
+		return nil, nil, err
+	}
+	defer request.Source.Close()
+	if flags.base != "" {
+		scope := review.Scope{Catalog: cat, Repo: request.Repo.Name(), Project: a.config.Project, Checkout: ".", Warn: warn}
+		base, err := scope.Find(ctx, flags.base)
+		if err != nil {
+			return nil, nil, fmt.Errorf("--base: %w", err)
+		}
+		request.Bases = []*manifest.Build{base.Build}
+	}
+	build, err := capture.Run(ctx, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	refresh(ctx, request.Repo)
+	return cat, build, nil
 }
 
 // refresh is best effort: only a published viewer needs the stored index.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -35,6 +36,9 @@ or the differences may be the environment's.`,
 			if err != nil {
 				return err
 			}
+			if flags.explain {
+				fmt.Fprint(os.Stderr, report.Reasons(head, true))
+			}
 			loop, err := a.loop(cmd, cat, head.Repo, head.Branch)
 			if err != nil {
 				return err
@@ -51,6 +55,7 @@ or the differences may be the environment's.`,
 		},
 	}
 	flags.add(cmd.Flags(), &a.config.Capture)
+	flags.addBase(cmd.Flags())
 	files.add(cmd.Flags())
 	a.addBaselineFlag(cmd.Flags())
 	cmd.Flags().StringArrayVar(&a.config.Components, "components", nil, "fail if a folder that matches this `glob` has no story; repeatable")

@@ -1,0 +1,135 @@
+package ci
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/onionskin/onionskin/backend/capture"
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/review"
+)
+
+// Review is a finished comparison. Its JSON is what ci review --json prints.
+type Review struct {
+	*compare.Comparison
+	Result     string `json:"result"`
+	BaseReason string `json:"baseReason"`
+	Fallback   bool   `json:"fallback"`
+	// Flaky lists the keys whose difference vanished when they were shot again.
+	Flaky []string `json:"flaky"`
+}
+
+// Review shoots the source and compares it with its base. Without a base it still stores the build.
+func (j *Job) Review(ctx context.Context) (*Review, error) {
+	defer j.announce(ctx)()
+	request, err := j.open(ctx, j.Output())
+	if err != nil {
+		return nil, err
+	}
+	defer request.Source.Close()
+	b, noBase := j.findBase(ctx)
+	if noBase == nil {
+		request.Bases = []*manifest.Build{b.Build}
+	}
+	head, err := capture.Shoot(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if noBase != nil {
+		return nil, errors.Join(noBase, j.store(ctx, head))
+	}
+	return j.judge(ctx, request, b, head)
+}
+
+// judge compares like with like, shoots the differences again, and only then stores the head and the result.
+func (j *Job) judge(ctx context.Context, request capture.Request, b *base, head *manifest.Build) (*Review, error) {
+	head.Repo = j.Capture.Repo.Name()
+	if err := j.matchEnvironment(ctx, b, head); err != nil {
+		return nil, errors.Join(err, j.store(ctx, head))
+	}
+	vanished, err := j.reshoot(ctx, request, b, head)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.store(ctx, head); err != nil {
+		return nil, err
+	}
+	r := &Review{BaseReason: b.reason, Fallback: b.fallback, Flaky: []string{}}
+	if r.Comparison, err = review.Builds(ctx, j.Catalog, b.Build, head); err != nil {
+		return nil, err
+	}
+	result, err := review.Record(ctx, j.Catalog, r.Comparison, head.Tool, j.Say, func(info *manifest.ResultInfo) {
+		info.BaseReason, info.Fallback, info.Pull = b.reason, b.fallback, j.Context.Request
+		if j.Context.Head != "" {
+			info.Commit = j.Context.Head
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.Result = result.ID
+	for _, shot := range vanished {
+		r.Flaky = append(r.Flaky, shot.Key)
+	}
+	if len(vanished) > 0 {
+		if err := j.Capture.Repo.TallyFlaky(ctx, head, vanished); err != nil {
+			j.Say("The flaky shots were not tallied: %v", err)
+		}
+	}
+	return r, nil
+}
+
+func target(build *manifest.Build) string {
+	if len(build.Shots) == 0 {
+		return ""
+	}
+	return build.Shots[0].Target
+}
+
+func sameEnvironment(a, b *manifest.Build) bool {
+	return catalog.Fingerprint(a.Environment) == catalog.Fingerprint(b.Environment) && target(a) == target(b)
+}
+
+// matchEnvironment replaces a base from another environment with its source, shot in this one.
+func (j *Job) matchEnvironment(ctx context.Context, b *base, head *manifest.Build) error {
+	if sameEnvironment(b.Build, head) {
+		return nil
+	}
+	differs := "browser target"
+	if components := compare.Builds(b.Build, head).Environment; len(components) > 0 {
+		differs = components[0].Name
+	}
+	j.Say("The environment differs in %s, so the base is shot again in this one", differs)
+	request, done, err := j.Capture.Revive(ctx, b.Build)
+	if err != nil {
+		return fmt.Errorf("nothing was compared: the base's environment differs in %s, and it cannot be shot again (%w): "+
+			"run onionskin ci run on %.7s in this environment", differs, err, b.Commit)
+	}
+	defer done()
+	derive(&request.Info, "shot again in another environment", b.ID)
+	// An earlier run may have done this already.
+	index, err := request.Repo.Index(ctx)
+	if err != nil {
+		return err
+	}
+	fingerprint := catalog.Fingerprint(head.Environment)
+	for _, info := range index.Builds {
+		if info.Derived != nil && !info.Fork && slices.Contains(info.Derived.From, b.ID) && info.Fingerprint == fingerprint && request.Bases == nil {
+			if earlier, err := request.Repo.Build(ctx, info.ID); err == nil {
+				request.Bases = []*manifest.Build{earlier}
+			}
+		}
+	}
+	request.Info.Fork = request.Info.Fork || head.Fork
+	again, err := capture.Shoot(ctx, request)
+	if err != nil {
+		return err
+	}
+	again.Files = b.Files
+	b.Build, b.reason = again, b.reason+", shot again because the environment differs in "+differs
+	return j.Capture.Repo.PutBuild(ctx, again)
+}
