@@ -1,0 +1,217 @@
+package retention
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/onionskin/onionskin/backend/manifest"
+)
+
+// plan is what a sweep will do.
+type plan struct {
+	// steps are the objects that have an action.
+	steps []*object
+	// repos are those covered, by folder.
+	repos map[string]*RepoReport
+}
+
+// build is what a plan needs of a manifest.
+type build struct {
+	*object
+	info  manifest.BuildInfo
+	files manifest.Blob
+	blobs []*object
+}
+
+// plan reads the store and writes nothing. Only one repo's builds and blobs are in memory at a time.
+func (s *sweep) plan(ctx context.Context) (*plan, error) {
+	dirs, err := s.store.Folders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == manifest.ViewerFolder })
+	p := &plan{repos: map[string]*RepoReport{}}
+	// A result can have its base in another repo, so those of every repo come first.
+	claims := map[string]need{}
+	for _, dir := range dirs {
+		if err := s.planResults(ctx, p, dir, claims); err != nil {
+			return nil, err
+		}
+	}
+	for _, dir := range dirs {
+		if s.coversRepo(dir) {
+			if err := s.planRepo(ctx, p, dir, claims); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if s.Repo != "" && len(p.repos) == 0 {
+		return nil, fmt.Errorf("%s has no repo %q: check the name, or leave out --repo to cover all", s.store, s.Repo)
+	}
+	return p, nil
+}
+
+// cover adds a repo to the plan, with its name if that is known.
+func (p *plan) cover(dir, name string) {
+	if p.repos[dir] == nil {
+		p.repos[dir] = &RepoReport{Dir: dir, Changes: []Change{}}
+	}
+	p.repos[dir].Repo = cmp.Or(p.repos[dir].Repo, name)
+}
+
+// settle decides on an object, and returns its claim on those that it names.
+func (s *sweep) settle(p *plan, o *object) need {
+	claim := o.decide(s.start)
+	if repo := p.repos[o.dir]; repo != nil {
+		if o.action != "" {
+			p.steps = append(p.steps, o)
+		}
+		if o.action != Trash && o.action != Restore && o.action != Purge {
+			repo.countUnmoved(o)
+		}
+	}
+	return claim
+}
+
+// planResults adds to claims, which are on builds by key.
+func (s *sweep) planResults(ctx context.Context, p *plan, dir string, claims map[string]need) error {
+	results, err := s.list(ctx, dir, Result)
+	if err != nil {
+		return err
+	}
+	return readObjects(ctx, s, results, manifest.DecodeResult, func(o *object, r *manifest.Result) error {
+		if err := o.checkHome(manifest.ResultKey(manifest.RepoDir(r.Repo), r.ID)); err != nil {
+			return err
+		}
+		if s.coversRepo(dir) {
+			p.cover(dir, r.Repo)
+		}
+		s.claimByAge(o, r.Project, r.CreatedAt)
+		claim := s.settle(p, o)
+		for _, key := range []string{manifest.BuildKey(dir, r.Head), manifest.BuildKey(manifest.RepoDir(cmp.Or(r.BaseRepo, r.Repo)), r.Base)} {
+			claims[key] = max(claims[key], claim)
+		}
+		return nil
+	})
+}
+
+func (s *sweep) planRepo(ctx context.Context, p *plan, dir string, claims map[string]need) error {
+	blobs, err := s.list(ctx, dir, Blob)
+	if err != nil {
+		return err
+	}
+	find := func(blob manifest.Blob) *object { return blobs[manifest.BlobKey(dir, blob)] }
+	builds, err := s.readBuilds(ctx, p, dir, find)
+	if err != nil {
+		return err
+	}
+	if ours, err := s.isRepo(ctx, p, dir); !ours || err != nil {
+		return err
+	}
+	pointers, err := readRecords(ctx, s, dir, manifest.BaselinesFolder, manifest.DecodePointer)
+	if err != nil {
+		return err
+	}
+	for _, id := range s.pointedAt(pointers) {
+		claims[manifest.BuildKey(dir, id)] = kept
+	}
+	frozen, err := readRecords(ctx, s, dir, manifest.FrozenFolder, manifest.DecodeFrozen)
+	if err != nil {
+		return err
+	}
+	for _, record := range frozen {
+		find(record.Body).claim(kept)
+	}
+
+	s.claimBuilds(builds)
+	sources := map[manifest.Blob]source{}
+	for _, b := range builds {
+		b.claim(claims[b.key])
+		claim := s.settle(p, b.object)
+		for _, blob := range b.blobs {
+			blob.claim(claim)
+		}
+		if b.files != "" && claim > sources[b.files].claim {
+			sources[b.files] = source{b, claim}
+		}
+	}
+	if err := s.claimSources(ctx, sources, find); err != nil {
+		return err
+	}
+	for _, blob := range blobs {
+		s.settle(p, blob)
+	}
+	return nil
+}
+
+// isRepo is false for a folder where nothing names a repo. Its files are not ours, whatever their names.
+func (s *sweep) isRepo(ctx context.Context, p *plan, dir string) (bool, error) {
+	data, key, err := s.readFirst(ctx, manifest.MaxDocumentBytes, manifest.RepoIndexKey(dir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	switch index, err := manifest.DecodeRepoIndex(data); {
+	case errors.Is(err, manifest.ErrNewerFormat):
+		return false, fmt.Errorf("%s in %s: %w", key, s.store, err)
+	case err == nil && index.Dir == dir:
+		p.cover(dir, index.Name)
+	}
+	return p.repos[dir] != nil, nil
+}
+
+// readBuilds reads each manifest itself: an index is derived, and too weak a reason to delete.
+func (s *sweep) readBuilds(ctx context.Context, p *plan, dir string, find func(manifest.Blob) *object) ([]*build, error) {
+	objects, err := s.list(ctx, dir, Build)
+	if err != nil {
+		return nil, err
+	}
+	var builds []*build
+	err = readObjects(ctx, s, objects, manifest.DecodeBuild, func(o *object, m *manifest.Build) error {
+		b := &build{object: o, info: m.BuildInfo, files: m.Files}
+		add := func(blobs ...manifest.Blob) {
+			for _, blob := range blobs {
+				if blob != "" {
+					b.blobs = append(b.blobs, find(blob))
+				}
+			}
+		}
+		add(m.Files)
+		for i := range m.Shots {
+			shot := &m.Shots[i]
+			add(shot.Image, shot.Rows, shot.Inputs, shot.Elements, shot.Motion)
+		}
+		builds = append(builds, b)
+		p.cover(dir, m.Repo)
+		return o.checkHome(manifest.BuildKey(manifest.RepoDir(m.Repo), m.ID))
+	})
+	return builds, err
+}
+
+// source is the build with the strongest claim on a list of files.
+type source struct {
+	by    *build
+	claim need
+}
+
+// claimSources passes each claim on to the listed files. A list is read once, however many builds share it.
+func (s *sweep) claimSources(ctx context.Context, sources map[manifest.Blob]source, find func(manifest.Blob) *object) error {
+	var mu sync.Mutex
+	return each(ctx, slices.Collect(maps.Values(sources)), func(ctx context.Context, src source) error {
+		files, err := s.catalog.Repo(src.by.info.Repo).Files(ctx, src.by.files)
+		if err != nil {
+			return fmt.Errorf("cannot tell which files %s needs: %w", src.by.key, err)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, blob := range files {
+			find(blob).claim(src.claim)
+		}
+		return nil
+	})
+}
