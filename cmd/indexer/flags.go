@@ -10,29 +10,33 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/flags"
 	"github.com/onionskin/onionskin/backend/index"
+	"github.com/onionskin/onionskin/backend/retention"
 )
 
-const usage = `Rebuild the indexes of an Onionskin store.
+const usage = `Rebuild the indexes of an Onionskin store. With --gc, first remove what is old, as onionskin gc does.
 
 Usage:
   indexer [flags]
 
-Example:
+Examples:
   indexer --store s3://shots/onionskin --window 14d
+  indexer --store s3://shots/onionskin --gc --keep-builds 100 --keep-days 31
 `
 
 // maxWindowDays is a century: more than any store holds, and far from overflowing a date.
 const maxWindowDays = 36_500
 
 type settings struct {
-	location catalog.Location
-	options  index.Options
-	json     bool
+	location  catalog.Location
+	options   index.Options
+	json      bool
+	gc        bool
+	retention retention.Options
 }
 
 // parse reads the flags, then the variable of each flag that was not given.
 func parse(args []string, help io.Writer) (settings, error) {
-	s := settings{location: catalog.Location{URL: ".onionskin"}}
+	s := settings{location: catalog.Location{URL: ".onionskin"}, retention: retention.Defaults()}
 	set := flag.NewFlagSet("indexer", flag.ContinueOnError)
 	flags.Store(set, &s.location)
 	set.Func("window", fmt.Sprintf("how many days the root index covers (default %dd)", index.DefaultWindowDays), func(text string) error {
@@ -45,10 +49,20 @@ func parse(args []string, help io.Writer) (settings, error) {
 	})
 	set.BoolVar(&s.options.Full, "full", false, "read every object again, changed or not")
 	set.BoolVar(&s.json, "json", false, "print the report as JSON")
+	set.BoolVar(&s.gc, "gc", false, "remove old builds, results and blobs first")
+	gcFlags := flag.NewFlagSet("gc", flag.ContinueOnError)
+	s.retention.AddFlags(gcFlags)
+	gcFlags.StringVar(&s.retention.Repo, "repo", "", "remove from this repo only")
+	gcFlags.VisitAll(func(f *flag.Flag) { set.Var(f.Value, f.Name, "with --gc: "+f.Usage) })
 
 	err := flags.Parse(set, args, usage, help)
 	if err == nil && set.NArg() > 0 {
 		err = fmt.Errorf("unexpected argument %q: name the store with --store", set.Arg(0))
 	}
+	set.Visit(func(f *flag.Flag) {
+		if err == nil && !s.gc && gcFlags.Lookup(f.Name) != nil {
+			err = fmt.Errorf("--%s is an option of --gc: add that, or leave it out", f.Name)
+		}
+	})
 	return s, err
 }

@@ -1,4 +1,5 @@
-// Command indexer rebuilds the indexes of an Onionskin store. It is meant to run from cron.
+// Command indexer rebuilds the indexes of an Onionskin store, and can apply its retention. It is
+// meant to run from cron.
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/index"
+	"github.com/onionskin/onionskin/backend/retention"
 )
 
 // exitIncomplete is the CLI's code too for a job that was not done whole.
@@ -29,7 +31,7 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	settings, err := parse(args, stdout)
 	if err == nil {
-		err = reindex(ctx, settings, stdout, stderr)
+		err = maintain(ctx, settings, stdout, stderr)
 	}
 	if err != nil && !errors.Is(err, flag.ErrHelp) {
 		fmt.Fprintln(stderr, "indexer:", err)
@@ -38,23 +40,46 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return 0
 }
 
-func reindex(ctx context.Context, settings settings, stdout, stderr io.Writer) error {
+// outcome is what --json prints. A dry run has no report of indexing.
+type outcome struct {
+	*index.Report
+	GC *retention.Report `json:"gc,omitempty"`
+}
+
+func maintain(ctx context.Context, settings settings, stdout, stderr io.Writer) error {
 	opened, err := catalog.Open(ctx, settings.location)
+	if err == nil {
+		err = opened.Require(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	report, err := opened.Reindex(ctx, settings.options)
-	if err != nil {
-		return err
+	var done outcome
+	var text string
+	// A sweep that fails must not keep new builds out of the indexes.
+	var sweepErr error
+	if settings.gc {
+		var report retention.Report
+		if report, sweepErr = retention.Sweep(ctx, opened, settings.retention); sweepErr == nil {
+			done.GC, text = &report, report.String()
+		}
 	}
-	for _, object := range report.Unreadable {
-		fmt.Fprintf(stderr, "indexer: skipped %q: %s\n", object.Key, object.Error)
+	if !settings.gc || !settings.retention.DryRun {
+		report, err := opened.Reindex(ctx, settings.options)
+		if err != nil {
+			return errors.Join(sweepErr, err)
+		}
+		for _, object := range report.Unreadable {
+			fmt.Fprintf(stderr, "indexer: skipped %q: %s\n", object.Key, object.Error)
+		}
+		done.Report, text = &report, text+summary(report)+"\n"
 	}
-	if settings.json {
-		return json.NewEncoder(stdout).Encode(report)
+	if settings.json && done != (outcome{}) {
+		err = json.NewEncoder(stdout).Encode(done)
+	} else {
+		_, err = io.WriteString(stdout, text)
 	}
-	_, err = fmt.Fprintln(stdout, summary(report))
-	return err
+	return errors.Join(sweepErr, err)
 }
 
 func summary(r index.Report) string {

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -54,4 +58,28 @@ func TestUsage(t *testing.T) {
 	expect(t, []string{"--store", t.TempDir()}, 2, "", "there is no store at")
 	t.Setenv("ONIONSKIN_S3_PATH_STYLE", "perhaps")
 	expect(t, nil, 2, "", `invalid value "perhaps" for ONIONSKIN_S3_PATH_STYLE`)
+}
+
+func TestCollectingGarbage(t *testing.T) {
+	folder, longAgo := t.TempDir(), time.Now().AddDate(0, 0, -60)
+	opened, err := catalog.Open(t.Context(), catalog.Location{URL: folder})
+	if err == nil {
+		info := manifest.BuildInfo{ID: "old", CreatedAt: longAgo, Branch: "topic", DefaultBranch: "main"}
+		err = errors.Join(opened.Repo("web").PutBuild(t.Context(), &manifest.Build{BuildInfo: info}),
+			os.Chtimes(filepath.Join(folder, "web/builds/old.json"), longAgo, longAgo))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("ONIONSKIN_STORE", folder)
+
+	expect(t, []string{"--dry-run"}, 2, "", "--dry-run is an option of --gc")
+	expect(t, []string{"--gc", "--dry-run"}, 0, "trash    web/builds/old.json", "")
+	if keys := storetest.Keys(t, opened.Store(), ""); len(keys) != 2 {
+		t.Fatalf("a dry run left %q", keys)
+	}
+	expect(t, []string{"--gc", "--json"}, 0, `"builds":0,"results":0,"approvals":0,"fetched":0,"unreadable":[],"gc":{"dryRun":false`, "")
+	expect(t, []string{"--gc", "--keep-days", "90", "--repo", "web"}, 0, "Indexed 1 repo: 1 build", "")
+	storetest.Put(t, opened.Store(), "web/builds/bad.json", "{")
+	expect(t, []string{"--gc"}, 2, "Indexed 1 repo: 1 build", "nothing was removed: web/builds/bad.json")
 }
