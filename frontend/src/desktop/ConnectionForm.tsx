@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
-import { type Connection, desktop, type KeySource } from "../host";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type Connection, desktop, type KeySource, setTitle } from "../host";
 import { messageOf } from "../problem";
 import { Dialog } from "../ui/controls";
 import { Icon } from "../ui/Icon";
@@ -26,6 +26,8 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
   const set = (change: Partial<Connection>) => setDraft((current) => ({ ...current, ...change }));
   const choices = [...new Set([connection.profile ?? [], profiles].flat())];
   const profile = draft.profile ?? choices[0] ?? "";
+  const title = connection.id ? "Edit connection" : "New connection";
+  useLayoutEffect(() => setTitle(title), [title]);
 
   async function run(command: () => Promise<void>) {
     if (busy) return;
@@ -66,7 +68,7 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
   );
 
   return (
-    <Dialog title={connection.id ? "Edit connection" : "New connection"} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <form class="connection" onSubmit={save}>
         <Choice label="Kind of store" options={{ bucket: "Bucket", folder: "Folder" }} value={kind} onChange={setKind} />
         <div class="connection-row">
@@ -80,15 +82,22 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
               {field("endpoint", "Endpoint", "Amazon S3")}
               {field("region", "Region", "Automatic")}
             </div>
+            <label class="connection-check">
+              <input type="checkbox" checked={draft.pathStyle ?? false} onChange={(event) => set({ pathStyle: event.currentTarget.checked })} />
+              Always put the bucket's name in the path
+            </label>
             <fieldset>
               <legend>Sign in with</legend>
               <Choice label="Sign in with" options={signIns} value={signIn} onChange={setSignIn} />
               {signIn === "default" && <small>Uses the AWS variables that the app was started with, or else your default profile.</small>}
               {signIn === "profile" && choices.length === 0 && <small>No profile was found. Make one with <code>aws configure</code>.</small>}
               {signIn === "profile" && choices.length > 0 && (
-                <select aria-label="Profile" value={profile} onChange={(event) => set({ profile: event.currentTarget.value })}>
-                  {choices.map((name) => <option key={name}>{name}</option>)}
-                </select>
+                <div class="connection-select">
+                  <select aria-label="Profile" value={profile} onChange={(event) => set({ profile: event.currentTarget.value })}>
+                    {choices.map((name) => <option key={name}>{name}</option>)}
+                  </select>
+                  <Icon name="down" />
+                </div>
               )}
               {signIn === "keys" && (
                 <>
@@ -106,10 +115,6 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
                 </>
               )}
             </fieldset>
-            <label class="connection-check">
-              <input type="checkbox" checked={draft.pathStyle ?? false} onChange={(event) => set({ pathStyle: event.currentTarget.checked })} />
-              Always put the bucket in the path
-            </label>
           </>
         )}
         {field("viewer", "Published viewer, whose links open in this connection", "Optional, such as https://shots.example.com")}

@@ -14,16 +14,13 @@ export function Start() {
   const change = (command: () => Promise<void>) => void attempt(() => command().then(load));
 
   useLayoutEffect(() => {
-    const title = document.title;
-    setTitle("Open a store");
     field.current?.focus();
     void load();
     addEventListener("keydown", navigate);
-    return () => {
-      removeEventListener("keydown", navigate);
-      void desktop().SetTitle(title);
-    };
+    return () => removeEventListener("keydown", navigate);
   }, []);
+  const form = library && editing.value;
+  useLayoutEffect(() => void (form || setTitle("Open a store")), [form]);
 
   const open = (event: SubmitEvent) => {
     event.preventDefault();
@@ -73,9 +70,9 @@ export function Start() {
           <button type="button" class="tool" onClick={() => change(() => desktop().ClearCache())}>Clear cache</button>
         </footer>
       )}
-      {library && editing.value && (
+      {form && (
         <ConnectionForm
-          connection={editing.value.id ? editing.value : { ...library.defaults, ...editing.value }}
+          connection={form.id ? form : { ...library.defaults, ...form }}
           profiles={library.profiles ?? []}
           onClose={() => {
             editing.value = undefined;

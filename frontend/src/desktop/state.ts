@@ -80,6 +80,8 @@ export async function startDesktop(): Promise<void> {
 
   window.runtime.EventsOn("menu", (command) => void commands[command as keyof typeof commands]());
   window.runtime.OnFileDrop((_x, _y, paths) => void attempt(() => desktop().Drop(paths)), false);
+  // WebKitGTK would leave the viewer for whatever is dropped. Wails prevents that only on other systems.
+  for (const type of ["dragenter", "dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
   addEventListener("paste", (event) => {
     if (!(event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement)) void commands.link();
   });
