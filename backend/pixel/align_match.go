@@ -2,6 +2,7 @@ package pixel
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -70,17 +71,16 @@ func (m *matcher) bestChain() *chain {
 	done.add(start)
 
 	live := []chain{*start}
-	ahead := index.propose(m.base, first, 0)
+	ahead, aheadTop := index.propose(m.base, first, 0), first
 	for top := first; top < m.base.height; top += blockRows {
 		slices.SortStableFunc(live, func(a, b chain) int { return cmp.Compare(b.score, a.score) })
-		live = live[:min(len(live), survivors)]
 		here := ahead
-		ahead = index.propose(m.base, top+blockRows, live[0].shift)
-		for _, shift := range slices.Concat(here, ahead, []int{0, growth}) {
-			if !slices.ContainsFunc(live, func(c chain) bool { return c.shift == shift }) {
-				live = append(live, chain{shift: shift, end: -1, score: -cost})
-			}
+		// A shift may begin anywhere in the blank space above its first landmark.
+		for aheadTop <= top || (len(ahead) == 0 && aheadTop < m.base.height) {
+			aheadTop += blockRows
+			ahead = index.propose(m.base, aheadTop, live[0].shift)
 		}
+		live = withShifts(live, slices.Concat(here, ahead, []int{0, growth}))
 		for y := top; y < min(top+blockRows, m.base.height); y++ {
 			m.extend(live, done, y, first, cost)
 		}
@@ -94,6 +94,21 @@ func (m *matcher) bestChain() *chain {
 		}
 	}
 	return bottom
+}
+
+// withShifts returns the best of the chains, which are given in that order, and one for each shift.
+func withShifts(chains []chain, shifts []int) (live []chain) {
+	for i, c := range chains {
+		if i < survivors || slices.Contains(shifts, c.shift) {
+			live = append(live, c)
+		}
+	}
+	for _, shift := range shifts {
+		if !slices.ContainsFunc(live, func(c chain) bool { return c.shift == shift }) {
+			live = append(live, chain{shift: shift, end: -1, score: math.MinInt})
+		}
+	}
+	return live
 }
 
 // extend pairs row y of the base at each live shift, going on from the row above or, if that scores
@@ -138,23 +153,28 @@ func (l leaders) above(headY int) (best *chain) {
 	return best
 }
 
-// segments lays a chain out from the top. Where both images have rows between two runs, as many as
-// possible are paired, so that an edit is not taken for a removal and an insertion.
+// segments lays a chain out from the top. Each change of shift is one band and all other rows are
+// paired, so that an edit is not taken for a removal and an insertion.
 func (m *matcher) segments(last *chain) []Segment {
 	var runs []*chain
 	for c := last; c != nil; c = c.before {
 		runs = append(runs, c)
 	}
 	var l layout
+	l.add(Matched, slices.Min(m.still))
 	for _, run := range slices.Backward(runs) {
-		removed, inserted := run.top-l.baseY, run.top+run.shift-l.headY
-		paired := min(removed, inserted)
-		above := m.bandPlace(l.baseY, l.headY, removed-paired, inserted-paired, paired)
-		l.add(Matched, above)
-		l.add(Removed, removed-paired)
-		l.add(Inserted, inserted-paired)
-		l.add(Matched, paired-above+run.end-run.top)
+		growth := run.shift - (l.headY - l.baseY)
+		if growth == 0 {
+			continue
+		}
+		removed, inserted := max(-growth, 0), max(growth, 0)
+		// A run may have started late, as its shift is only tried near its landmarks. So its band
+		// may go anywhere below the last one.
+		l.add(Matched, m.bandPlace(l.baseY, l.headY, removed, inserted, run.top-l.baseY-removed))
+		l.add(Removed, removed)
+		l.add(Inserted, inserted)
 	}
+	l.add(Matched, m.base.height-l.baseY)
 	return l.segments
 }
 

@@ -214,3 +214,34 @@ func TestAlignmentIgnoresAnAreaOnBothSides(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestABandBeforeALongBlankTakesAllItsRows(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	top, gone, blank, rest := prose(r, 320, 5), prose(r, 320, 2), canvas(320, 200, white), prose(r, 320, 5)
+	got, _ := aligned(t, stacked(top, gone, blank, rest, rest), stacked(canvas(320, 30, bannerBlue), top, blank, rest, canvas(320, 7, bannerBlue), rest), everyPixel)
+	if len(bandsOf(got)) != 3 || got.Alignment.EditedPixels != 0 {
+		t.Errorf("got %+v", got.Alignment)
+	}
+}
+
+func TestShiftsAmongBlankSpaceLeaveNoEdits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		const width = 128
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		var base, head []*image.NRGBA
+		bands := 1 + r.IntN(4)
+		for range bands {
+			band := []*image.NRGBA{canvas(width, 1+r.IntN(40), bannerBlue), prose(r, width, 1), canvas(width, 1+r.IntN(3), white)}[r.IntN(3)]
+			above, below := stacked(prose(r, width, 2), canvas(width, r.IntN(80), white)), stacked(canvas(width, r.IntN(80), white), prose(r, width, 2))
+			if r.IntN(2) == 0 {
+				base, head = append(base, above, below), append(head, above, band, below)
+			} else {
+				base, head = append(base, above, band, below), append(head, above, below)
+			}
+		}
+		got, _ := aligned(t, stacked(base...), stacked(head...), everyPixel)
+		if len(bandsOf(got)) != bands || got.Alignment.EditedPixels != 0 {
+			t.Fatalf("want %d bands, got %+v", bands, got.Alignment)
+		}
+	})
+}
