@@ -77,8 +77,8 @@ func outside(output string, inputs ...string) error {
 		return err
 	}
 	for below := ""; name != below; name, below = filepath.Dir(name), name {
-		if real, err := filepath.EvalSymlinks(name); err == nil {
-			name = real
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			name = resolved
 		}
 		here, err := os.Stat(name)
 		for _, input := range inputs {
