@@ -25,6 +25,8 @@ export interface BuildInfo {
   label?: string;
   commit?: string;
   commitUrl?: string;
+  source: string;
+  liveUrl?: string;
   subject?: string;
   author?: string;
   branch?: string;

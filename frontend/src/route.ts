@@ -1,7 +1,9 @@
 // The address bar is the viewer's state, so that every state is a link and Back works.
 import { signal } from "@preact/signals";
 
-const parameters = ["r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "viewport", "variant", "browser", "q"] as const;
+/** How a shot is looked at. */
+const stageParameters = ["mix", "outlines", "colours", "threshold", "aa", "align", "at", "pixel"] as const;
+const parameters = ["r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "viewport", "variant", "browser", "q", ...stageParameters] as const;
 
 /** A link's query. docs/viewer.md says what each parameter means. */
 export type Route = Partial<Record<(typeof parameters)[number], string | undefined>>;
@@ -38,7 +40,10 @@ export function adjust(change: Route): void {
   write("replaceState", { ...route.value, ...change });
 }
 
-function write(method: "pushState" | "replaceState", to: Route): void {
+function write(method: "pushState" | "replaceState", wanted: Route): void {
+  // A place in one shot means nothing in another.
+  const { id, key, at } = route.peek();
+  const to = wanted.at === at && (wanted.id !== id || wanted.key !== key) ? { ...wanted, at: undefined } : wanted;
   route.value = to;
   try {
     history[method](null, "", href(to));

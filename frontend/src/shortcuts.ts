@@ -8,12 +8,23 @@ export const shortcuts = {
   previousRegion: { keys: ["k"], label: "K", help: "Previous changed region" },
   side: { keys: ["s"], label: "S", help: "Side by side" },
   overlay: { keys: ["d"], label: "D", help: "Overlay" },
+  swipe: { keys: ["w"], label: "W", help: "Swipe" },
   onion: { keys: ["o"], label: "O", help: "Onion skin" },
+  blink: { keys: ["b"], label: "B", help: "Blink" },
+  motion: { keys: ["v"], label: "V", help: "Motion" },
+  slide: { keys: ["[", "]"], label: "[ ]", help: "Move the slider, or blink by hand" },
+  play: { keys: ["p"], label: "P", help: "Play or pause" },
+  align: { keys: ["a"], label: "A", help: "Align rows" },
+  explore: { keys: ["e"], label: "E", help: "Explore threshold" },
+  colours: { keys: ["c"], label: "C", help: "Change the overlay's colours" },
+  inspect: { keys: ["i"], label: "I", help: "Inspect pixels" },
+  share: { keys: ["l"], label: "L", help: "Links and downloads" },
   highlight: { keys: ["h"], label: "H", help: "Highlight changes" },
   zoomIn: { keys: ["+", "="], label: "+", help: "Zoom in" },
   zoomOut: { keys: ["-"], label: "−", help: "Zoom out" },
   fit: { keys: ["0"], label: "0", help: "Fit to width" },
   actualSize: { keys: ["1"], label: "1", help: "Actual size" },
+  pan: { keys: ["Shift+ArrowLeft", "Shift+ArrowRight", "Shift+ArrowUp", "Shift+ArrowDown"], label: "⇧ arrows", help: "Pan, or move the inspected pixel" },
   pageDown: { keys: ["PageDown"], label: "PgDn", help: "Scroll the shot down" },
   pageUp: { keys: ["PageUp"], label: "PgUp", help: "Scroll the shot up" },
   accept: { keys: ["y"], label: "Y", help: "Accept" },
@@ -36,7 +47,7 @@ export function tooltip(action: Action): string {
 }
 
 /** Binds actions for as long as the component is shown. */
-export function useShortcuts(handlers: Partial<Record<Action, () => void>>): void {
+export function useShortcuts(handlers: Partial<Record<Action, (event: KeyboardEvent) => void>>): void {
   const latest = useRef(handlers);
   latest.current = handlers;
   useLayoutEffect(() => {
@@ -45,7 +56,7 @@ export function useShortcuts(handlers: Partial<Record<Action, () => void>>): voi
       const handler = action && latest.current[action];
       if (!handler) return;
       event.preventDefault();
-      handler();
+      handler(event);
     };
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
@@ -56,7 +67,10 @@ function actionOf(event: KeyboardEvent): Action | undefined {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return undefined;
   if (document.querySelector("dialog[open]")) return undefined;
   const printable = event.key.length === 1;
+  if (event.target instanceof HTMLSelectElement) return undefined;
+  // A held key must not judge shots faster than they can be seen.
+  if (event.repeat && [shortcuts.accept, shortcuts.reject].some(({ keys }) => keys.includes(event.key.toLowerCase()))) return undefined;
   if (printable && event.target instanceof HTMLInputElement && event.target.type !== "range") return undefined;
-  const key = printable ? event.key.toLowerCase() : event.key;
+  const key = printable ? event.key.toLowerCase() : `${event.shiftKey ? "Shift+" : ""}${event.key}`;
   return (Object.keys(shortcuts) as Action[]).find((action) => shortcuts[action].keys.includes(key));
 }

@@ -64,6 +64,7 @@ func (e *Engine) compare(manifests [2][]byte) (*listing, error) {
 	}
 	e.comparison = compare.Builds(base, head)
 	baseDir, headDir := manifest.RepoDir(base.Repo), manifest.RepoDir(head.Repo)
+	e.dirs, e.held = [2]string{baseDir, headDir}, nil
 	entries := make([]entry, len(e.comparison.Shots))
 	for i, pair := range e.comparison.Shots {
 		entries[i] = entry{Position: i, Key: pair.Key, ID: pair.ID, outcome: outcomeOf(pair), Loosened: pair.Loosened, Head: sideOf(headDir, pair.Head)}

@@ -15,6 +15,10 @@ import (
 type Engine struct {
 	emit       func(Band)
 	comparison *compare.Comparison
+	// dirs are the folders of the base's repo and the head's.
+	dirs [2]string
+	// held is the pair that was last studied.
+	held *study
 }
 
 // New returns an engine that hands the bands of its pictures to emit.
@@ -31,6 +35,8 @@ type request struct {
 	Base     string `json:"base"`
 	Head     string `json:"head"`
 	Position int    `json:"position"`
+	// Question is about that pair.
+	Question question `json:"question"`
 }
 
 // Call runs a method. The request and the reply are JSON.
@@ -68,6 +74,8 @@ func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, err
 		return e.settle(r, objects)
 	case "inspect":
 		return e.inspect(r, objects)
+	case "explore", "detail", "probe", "drawDiff":
+		return e.study(method, r, objects)
 	default:
 		return nil, fmt.Errorf("the engine has no method %q", method)
 	}

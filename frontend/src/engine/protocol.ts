@@ -31,14 +31,77 @@ export interface Listing {
   approvalsKey: string;
 }
 
-interface PairRequest {
+export interface PairRequest {
   base: string;
   head: string;
   position: number;
 }
 
+export interface Rules {
+  threshold: number;
+  tolerance?: number;
+  includeAntiAliasing?: boolean;
+  ignore?: Box[];
+}
+
+/** A reader's departure from a pair's rules. It never reaches the verdict. */
+export interface Lens {
+  threshold?: number | undefined;
+  includeAntiAliasing?: boolean | undefined;
+  align?: boolean;
+}
+
+/** A picture's size, and how many of its pixels, each way, one pixel of its bands stands for. */
+export interface Sheet {
+  width: number;
+  height: number;
+  step: number;
+}
+
+/** Rows of the aligned picture that start at y, and where they start in each image. */
+export interface Segment {
+  kind: "matched" | "inserted" | "removed";
+  y: number;
+  baseY: number;
+  headY: number;
+  height: number;
+}
+
+export interface Finding {
+  sheet: Sheet;
+  changedPixels: number;
+  regions: Box[] | null;
+  segments?: Segment[];
+}
+
+interface SideFacts {
+  sheet: Sheet;
+  masks?: Box[];
+  motionKeys?: string[];
+}
+
+/** wasm/engine/study.go says which method reads which field. */
+export interface Question {
+  lens?: Lens;
+  layer?: number;
+  y?: number;
+  x?: number;
+  rows?: number[];
+  colours?: number[];
+}
+
+/** The replies of the methods that take a question. Each is null if the engine needs the pair's images. */
+export interface Studies {
+  explore: Finding;
+  detail: boolean;
+  probe: string[];
+  drawDiff: string;
+}
+
+type StudyMethods = { [M in keyof Studies]: [PairRequest & { question: Question }, Studies[M] | null] };
+
 /** Each method's request and reply. The stored objects that it reads are passed beside the request. */
-export interface Methods {
+export interface Methods extends StudyMethods {
   index: [object, Index];
   repoKey: [{ repo: string }, string];
   repo: [object, RepoListing];
@@ -47,10 +110,10 @@ export interface Methods {
   compare: [object, Listing];
   verdicts: [{ base: string; head: string }, Record<string, Ruling>];
   settle: [PairRequest, Outcome];
-  inspect: [PairRequest, { changedPixels: number; regions: Box[] | null }];
+  inspect: [PairRequest, { base?: SideFacts; head?: SideFacts; rules: Rules; finding?: Finding }];
 }
 
-export const layers = ["base", "head", "mask"] as const;
+export const layers = ["base", "head", "changed", "excused"] as const;
 
 export interface Band {
   layer: (typeof layers)[number] | undefined;

@@ -1,9 +1,12 @@
-import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Entry } from "../engine/protocol";
 import { adjust, route } from "../route";
-import { Stage } from "../stage/Stage";
+import { ExploreButton } from "../shot/Explore";
+import { look, modes } from "../shot/look";
+import { Motion } from "../shot/Motion";
+import { Pictures } from "../shot/Pictures";
+import { ShotMenu } from "../shot/ShotMenu";
 import { ActionButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Loading, Notice, useLoad } from "../ui/states";
@@ -11,11 +14,7 @@ import { StatusBadge } from "../ui/status";
 import { count, dotted, shotTitle, variantName } from "../wording";
 import type { Comparison } from "./comparison";
 import type { Inspection } from "./inspection";
-import { arrange, extent, type Mode, modes } from "./modes";
-import { shotOf } from "./selection";
-
-const highlight = signal(true);
-const blend = signal(0.5);
+import { linkTo, shotOf } from "./selection";
 
 interface ShotViewProps {
   comparison: Comparison;
@@ -28,12 +27,21 @@ interface ShotViewProps {
 
 export function ShotView({ comparison, entry, next, actions }: ShotViewProps) {
   const absence = absenceOf(entry);
-  const { value, problem } = useLoad(entry.key, async () => (absence ? undefined : comparison.show(entry)));
+  const [attempt, setAttempt] = useState(0);
+  const { value, problem } = useLoad(`${attempt} ${entry.key}`, async () => (absence ? undefined : comparison.show(entry)));
   useEffect(() => void (value && next && comparison.prefetch(next)), [comparison, value, next]);
 
   const shot = shotOf(entry);
-  const mode = modes.find((name) => name === route.value.mode) ?? "side";
-  const paired = !absence && !problem && entry.base?.imageKeys && entry.head?.imageKeys;
+  const paired = Boolean(!absence && !problem && entry.base?.imageKeys && entry.head?.imageKeys);
+  const filmed = Boolean(value?.base?.motionKeys ?? value?.head?.motionKeys);
+  const moving = filmed && route.value.mode === "motion";
+  const link = () => linkTo(entry, comparison.entries.peek());
+  const shown = value && (moving ? <Motion key={entry.key} inspection={value} /> : <Pictures key={entry.key} inspection={value} link={link} />);
+  const failure = problem && (
+    <Notice {...problem}>
+      <button type="button" class="button" onClick={() => setAttempt(attempt + 1)}>Try again</button>
+    </Notice>
+  );
   return (
     <section class="shot" aria-label="Shot">
       <header>
@@ -44,21 +52,47 @@ export function ShotView({ comparison, entry, next, actions }: ShotViewProps) {
           </div>
           <small data-testid="finding">{dotted(shot.viewport ? `Viewport ${variantName(shot)}` : variantName(shot), finding(entry, value))}</small>
         </div>
-        {paired && (
-          <div class="segments" role="group" aria-label="View">
-            {modes.map((name) => <ActionButton key={name} named action={name} icon={name} pressed={name === mode} run={() => adjust({ mode: name === "side" ? undefined : name })} />)}
-          </div>
-        )}
         {actions}
+        <ShotMenu builds={comparison} entry={entry} inspection={value} />
       </header>
-      {shot.notes && (
-        <details class="notes">
-          <summary><Icon name="right" />{count(shot.notes.length, "note")} from the capture</summary>
-          <ul>{shot.notes.map((note, index) => <li key={index}><span class="tag">{note.kind}</span>{note.text}</li>)}</ul>
-        </details>
-      )}
-      {absence ?? (problem ? <Notice {...problem} /> : value ? <Pictures inspection={value} mode={mode} /> : <Loading>Comparing pixels</Loading>)}
+      {(paired || filmed) && <Toolbar paired={paired} filmed={filmed} moving={moving} />}
+      <Notes entry={entry} />
+      {absence ?? failure ?? shown ?? <Loading>Comparing pixels</Loading>}
     </section>
+  );
+}
+
+function Toolbar({ paired, filmed, moving }: { paired: boolean; filmed: boolean; moving: boolean }) {
+  const { mode, lens } = look.value;
+  return (
+    <div class="toolbar">
+      <div class="segments" role="group" aria-label="View">
+        {paired && modes.map((name) => (
+          <ActionButton key={name} named action={name} icon={name} pressed={!moving && name === mode} run={() => adjust({ mode: name === "side" ? undefined : name })} />
+        ))}
+        {filmed && <ActionButton named action="motion" icon="motion" pressed={moving} run={() => adjust({ mode: moving ? undefined : "motion" })} />}
+      </div>
+      {paired && !moving && (
+        <>
+          <ActionButton named action="align" icon="align" pressed={lens.align ?? false} run={() => adjust({ align: lens.align ? undefined : "on" })} />
+          <ExploreButton />
+        </>
+      )}
+    </div>
+  );
+}
+
+/** The head's notes, then those that only the base has: a request that failed there can be the cause of a change. */
+function Notes({ entry: { base, head } }: { entry: Entry }) {
+  const own = head?.notes ?? [];
+  const earlier = (base?.notes ?? []).filter(({ kind, text }) => !own.some((note) => note.kind === kind && note.text === text));
+  const notes = [...own, ...earlier.map(({ kind, text }) => ({ kind: `${kind}, in the base`, text }))];
+  if (notes.length === 0) return null;
+  return (
+    <details class="notes">
+      <summary><Icon name="right" />{count(notes.length, "note")} from the capture</summary>
+      <ul>{notes.map((note, index) => <li key={index}><span class="tag">{note.kind}</span>{note.text}</li>)}</ul>
+    </details>
   );
 }
 
@@ -73,29 +107,8 @@ function absenceOf({ status, error, base, head }: Entry) {
   return undefined;
 }
 
-function Pictures({ inspection, mode }: { inspection: Inspection; mode: Mode }) {
-  const image = useMemo(() => extent(inspection), [inspection]);
-  const { regions, base, head } = inspection;
-  return (
-    <Stage scenes={arrange(inspection, { mode, highlight: highlight.value, blend: blend.value })} image={image} regions={regions}>
-      {mode === "onion" && base && head && (
-        <label class="dock-group blend">
-          Base
-          <input type="range" aria-label="Opacity of the head" min={0} max={1} step={0.01} value={blend.value} onInput={(event) => (blend.value = event.currentTarget.valueAsNumber)} />
-          Head
-        </label>
-      )}
-      {regions.length > 0 && (
-        <div class="dock-group">
-          <ActionButton action="highlight" icon="highlight" pressed={highlight.value} run={() => (highlight.value = !highlight.value)} />
-        </div>
-      )}
-    </Stage>
-  );
-}
-
 function finding({ status, base, head, changedPixels, resized, error }: Entry, inspection: Inspection | undefined): string | undefined {
-  const pixels = inspection?.changedPixels ?? changedPixels;
+  const pixels = inspection?.difference?.changedPixels ?? changedPixels;
   const changed = count(pixels, "changed pixel");
   switch (status) {
     case "added":

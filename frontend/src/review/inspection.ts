@@ -1,15 +1,23 @@
 // Fetches a pair's images, and keeps the pictures of the last few pairs.
-import type { Band, Entry } from "../engine/protocol";
+import type { Band, Entry, Methods, PairRequest, Rules } from "../engine/protocol";
 import type { Box, Shot } from "../manifest";
+import { type Difference, differenceOf, pictureOf, releaseDifference, type Subject } from "../shot/study";
 import { type Picture, release } from "../stage/picture";
 import { readObject } from "../store";
 
-export interface Inspection {
-  base: Picture | undefined;
-  head: Picture | undefined;
-  mask: Picture | undefined;
-  changedPixels: number;
-  regions: Box[];
+export interface Side {
+  picture: Picture;
+  /** The areas that were painted over when it was captured. */
+  masks: Box[];
+  motionKeys: string[] | undefined;
+}
+
+export interface Inspection extends Subject {
+  base: Side | undefined;
+  head: Side | undefined;
+  rules: Rules;
+  /** Under the rules, if there are two images. */
+  difference: Difference | undefined;
 }
 
 export function fetchImages({ base, head }: Entry): Promise<(ArrayBuffer | undefined)[]> {
@@ -17,10 +25,19 @@ export function fetchImages({ base, head }: Entry): Promise<(ArrayBuffer | undef
   return Promise.all([base, head].map((shot) => shot?.imageKeys && readObject(shot.imageKeys, missing)));
 }
 
-export function pictureOf(all: Band[], layer: Band["layer"]): Picture | undefined {
-  const bands = all.filter((band) => band.layer === layer);
-  const last = bands.at(-1);
-  return last && { width: last.bitmap.width, height: last.y + last.bitmap.height, bands };
+export function inspectionOf(entry: Entry, pair: PairRequest, reply: Methods["inspect"][1], bands: Band[]): Inspection {
+  const subject = { pair, images: () => fetchImages(entry) };
+  const [base, head] = (["base", "head"] as const).map((layer) => {
+    const side = reply[layer];
+    return side && { picture: pictureOf(subject, layer, side.sheet, bands), masks: side.masks ?? [], motionKeys: side.motionKeys };
+  });
+  return { ...subject, base, head, rules: reply.rules, difference: reply.finding && differenceOf(subject, reply.finding, bands) };
+}
+
+function releaseInspection({ base, head, difference }: Inspection): void {
+  release(base?.picture);
+  release(head?.picture);
+  releaseDifference(difference);
 }
 
 export function pixelsOf(shot: Shot | undefined): number {
@@ -58,7 +75,7 @@ export class InspectionCache {
   }
 
   #drop(position: number): void {
-    this.#held.get(position)?.inspection.then(({ base, head, mask }) => [base, head, mask].forEach(release), () => {});
+    this.#held.get(position)?.inspection.then(releaseInspection, () => {});
     this.#held.delete(position);
   }
 }

@@ -21,8 +21,14 @@ export interface View {
   image: Size;
 }
 
+/** The point of the image at the pane's centre, and the scale. It means the same in a pane of any size. */
+export interface Spot extends Point {
+  scale: number;
+}
+
 const margin = 16;
 const maxScale = 64;
+const maxRows = 12_000;
 
 /** Shows the image's whole width from its top, and never enlarges it. */
 export function fit(view: View): Camera {
@@ -44,8 +50,7 @@ export function pan(camera: Camera, by: Point, view: View): Camera {
 /** Changes the scale while the image pixel under the anchor stays there. */
 export function zoom(camera: Camera, wanted: number, view: View, anchor?: Point): Camera {
   const { x, y } = anchor ?? { x: view.pane.width / 2, y: view.pane.height / 2 };
-  const whole = Math.min(fit(view).scale, Math.max(1, view.pane.height - 2 * margin) / view.image.height);
-  const scale = Math.max(whole, Math.min(maxScale, wanted));
+  const scale = allowed(wanted, view);
   const ratio = scale / camera.scale;
   return confine({ x: x - (x - camera.x) * ratio, y: y - (y - camera.y) * ratio, scale }, view);
 }
@@ -67,4 +72,32 @@ export function opening(view: View, first: Box | undefined): Camera {
   const camera = fit(view);
   const hidden = first && camera.y + first.y * camera.scale > view.pane.height - 3 * margin;
   return hidden ? centre(camera, first, view) : camera;
+}
+
+export function spotOf({ x, y, scale }: Camera, { pane }: View): Spot {
+  return { x: (pane.width / 2 - x) / scale, y: (pane.height / 2 - y) / scale, scale };
+}
+
+export function lookAt(spot: Spot, view: View): Camera {
+  const scale = allowed(spot.scale, view);
+  return { x: view.pane.width / 2 - spot.x * scale, y: view.pane.height / 2 - spot.y * scale, scale };
+}
+
+/** The image's pixel at a point of the pane, which may lie outside the image. */
+export function pixelAt({ x, y, scale }: Camera, point: Point): Point {
+  return { x: Math.floor((point.x - x) / scale), y: Math.floor((point.y - y) / scale) };
+}
+
+export function contains({ width, height }: Size, { x, y }: Point): boolean {
+  return x >= 0 && y >= 0 && x < width && y < height;
+}
+
+export function inSight({ x, y, scale }: Camera, pixel: Point, { pane }: View): boolean {
+  return contains(pane, { x: x + (pixel.x + 0.5) * scale, y: y + (pixel.y + 0.5) * scale });
+}
+
+/** Zooming out ends with the whole image in view, or where too many of its bands would be drawn at once. */
+function allowed(scale: number, view: View): number {
+  const whole = Math.max(1, view.pane.height - 2 * margin) / Math.min(maxRows, view.image.height);
+  return Math.max(Math.min(fit(view).scale, whole), Math.min(maxScale, scale));
 }

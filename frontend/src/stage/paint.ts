@@ -1,98 +1,155 @@
 import type { Box } from "../manifest";
-import type { Camera, Size } from "./camera";
-import type { Picture } from "./picture";
+import type { Camera, Point, Size } from "./camera";
+import { reduced, type Source } from "./picture";
+import { type Layer, type Piece, piecesOf, type Scene, type Zone } from "./scene";
 
-export interface Layer {
-  picture: Picture;
-  opacity?: number;
-  /** Drains the colour out, so that what lies on top stands out. */
-  faded?: boolean;
+type Context = CanvasRenderingContext2D;
+
+/** What the reader has singled out. */
+export interface Focus {
+  region: Box | undefined;
+  pixel: Point | undefined;
 }
 
-/** What one pane shows, from the bottom up. */
-export interface Scene {
-  label: string;
-  /** The extent of the checkered sheet under the layers. */
-  sheet: Size;
-  layers: Layer[];
-  outlines: Box[];
-}
-
-const outlineColour = "#e0189a";
 const outlineGap = 3;
 const checkerSize = 8;
+const hatchGap = 9;
+/** The scale from which a grid parts the pixels. */
+const gridScale = 12;
 
-export function paint(canvas: HTMLCanvasElement, pane: Size, scene: Scene, view: Camera, current: Box | undefined): void {
-  const context = canvas.getContext("2d");
-  if (!context) return;
+export function paint(canvas: HTMLCanvasElement, pane: Size, scene: Scene, view: Camera, focus: Focus): void {
   const density = devicePixelRatio;
-  canvas.width = Math.round(pane.width * density);
-  canvas.height = Math.round(pane.height * density);
+  const context = blank(canvas, Math.round(pane.width * density), Math.round(pane.height * density));
+  if (!context) return;
   const camera = { x: Math.round(view.x * density), y: Math.round(view.y * density), scale: view.scale * density };
-  context.imageSmoothingEnabled = view.scale < 2 && !Number.isInteger(camera.scale);
-  context.imageSmoothingQuality = "high";
-
   const sheet = project(context, camera, { x: 0, y: 0, ...scene.sheet });
   context.fillStyle = "#80808050";
   context.fillRect(sheet.x - 1, sheet.y - 1, sheet.width + 2, sheet.height + 2);
   fill(context, sheet, checker(context));
-  for (const { picture, opacity = 1, faded } of scene.layers) {
-    context.globalAlpha = opacity;
-    drawPicture(context, camera, picture);
-    context.globalAlpha = 1;
-    if (!faded) continue;
+
+  const smooth = view.scale < 2 && !Number.isInteger(camera.scale);
+  for (const layer of scene.layers) {
+    context.save();
+    const [from, to] = layer.span ?? [0, 1];
+    const left = Math.round(from * canvas.width);
+    clip(context, { x: left, y: 0, width: Math.round(to * canvas.width) - left, height: canvas.height });
+    context.globalAlpha = layer.opacity ?? 1;
+    if (layer.tint) drawStencil(context, camera, layer, layer.tint, smooth);
+    else drawLayer(context, camera, layer, smooth);
+    context.restore();
+    if (!layer.faded) continue;
     fill(context, sheet, "#808080", "saturation");
     fill(context, sheet, "#ffffffa0");
   }
 
-  context.strokeStyle = outlineColour;
+  if (view.scale >= gridScale) drawGrid(context, camera, sheet);
+  for (const zone of scene.zones) drawZone(context, project(context, camera, zone.box), zone);
   for (const box of scene.outlines) {
-    const { x, y, width, height } = project(context, camera, box);
-    const gap = outlineGap * density + 0.5;
-    context.lineWidth = (box === current ? 3 : 1) * density;
-    context.strokeRect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
+    outline(context, project(context, camera, box), outlineGap, box === focus.region ? 3 : 1, scene.outlineColour);
+  }
+  if (focus.pixel) {
+    const box = project(context, camera, { ...focus.pixel, width: 1, height: 1 });
+    const gap = view.scale < 6 ? 4 : 2;
+    outline(context, box, gap, 3, "#fff");
+    outline(context, box, gap, 1, "#000");
   }
 }
 
-function drawPicture(context: CanvasRenderingContext2D, camera: Camera, picture: Picture): void {
+/** Clears a canvas. Setting its size would too, but allocates it anew. */
+export function blank(canvas: HTMLCanvasElement, width: number, height: number): Context | undefined {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d");
+  if (!context || width === 0 || height === 0) return undefined;
+  context.clearRect(0, 0, width, height);
+  return context;
+}
+
+function drawLayer(context: Context, camera: Camera, layer: Layer, smooth: boolean): void {
+  const { picture } = layer;
   const { x, y, scale } = camera;
   const left = Math.max(0, Math.floor(-x / scale));
   const right = Math.min(picture.width, Math.ceil((context.canvas.width - x) / scale));
-  for (const band of picture.bands) {
-    const top = Math.max(band.y, Math.floor(-y / scale));
-    const bottom = Math.min(band.y + band.bitmap.height, Math.ceil((context.canvas.height - y) / scale));
-    if (top >= bottom || left >= right) continue;
-    const from = { x: left, y: top, width: right - left, height: bottom - top };
-    const to = project(context, camera, from);
-    const source = reduced(band.bitmap, scale);
-    const [across, down] = [source.width / band.bitmap.width, source.height / band.bitmap.height];
-    context.drawImage(source, from.x * across, (from.y - band.y) * down, from.width * across, from.height * down, to.x, to.y, to.width, to.height);
+  if (left >= right) return;
+  context.imageSmoothingEnabled = smooth;
+  for (const piece of piecesOf(layer, Math.floor(-y / scale), Math.ceil((context.canvas.height - y) / scale))) {
+    const sharp = picture.step > 1 && scale * picture.step > 1 ? picture.detail.at(piece.band.y) : undefined;
+    const [bitmap, step] = sharp ? [sharp, 1] : [piece.band.bitmap, picture.step];
+    const to = project(context, camera, { x: left, y: piece.run.y, width: right - left, height: piece.run.height });
+    drawPiece(context, reduced(bitmap, scale * step), { width: bitmap.width * step, height: bitmap.height * step }, piece, [left, right], to);
   }
 }
 
-type Source = ImageBitmap | HTMLCanvasElement;
+/** Draws columns of a piece from a source that stands for its band, whose size in the picture is given. */
+export function drawPiece(context: Context, source: Source, size: Size, { band, run }: Piece, [left, right]: [number, number], to: Box): void {
+  const [across, down] = [source.width / size.width, source.height / size.height];
+  context.drawImage(source, left * across, (run.from - band.y) * down, (right - left) * across, run.height * down, to.x, to.y, to.width, to.height);
+}
 
-const halves = new WeakMap<Source, HTMLCanvasElement>();
+const scratch = document.createElement("canvas");
 
-/** Halves an image until it is within twice the size to draw. Beyond that WebKit skips pixels, and text crumbles. */
-function reduced(source: Source, scale: number): Source {
-  if (scale >= 0.5 || source.width === 1) return source;
-  let half = halves.get(source);
-  if (!half) {
-    half = document.createElement("canvas");
-    half.width = Math.ceil(source.width / 2);
-    half.height = Math.ceil(source.height / 2);
-    half.getContext("2d")?.drawImage(source, 0, 0, half.width, half.height);
-    halves.set(source, half);
+function drawStencil(context: Context, camera: Camera, layer: Layer, tint: string, smooth: boolean): void {
+  const { width, height } = context.canvas;
+  const stencil = layer.picture.bands.length > 0 && blank(scratch, width, height);
+  if (!stencil) return;
+  // Shrinking thins a lone pixel out of sight, and a second coat brings it back.
+  for (let coats = camera.scale < 1 ? 2 : 1; coats > 0; coats--) drawLayer(stencil, camera, layer, smooth);
+  fill(stencil, { x: 0, y: 0, width, height }, tint, "source-in");
+  context.drawImage(scratch, 0, 0);
+}
+
+function drawGrid(context: Context, { x, y, scale }: Camera, sheet: Box): void {
+  context.save();
+  clip(context, sheet);
+  context.fillStyle = "#80808038";
+  const { width, height } = context.canvas;
+  for (let at = x % scale; at < width; at += scale) context.fillRect(Math.round(at), 0, 1, height);
+  for (let at = y % scale; at < height; at += scale) context.fillRect(0, Math.round(at), width, 1);
+  context.restore();
+}
+
+function drawZone(context: Context, box: Box, { label, colour, hatched }: Zone): void {
+  const { width, height } = context.canvas;
+  const [left, top] = [Math.max(0, box.x), Math.max(0, box.y)];
+  const [right, bottom] = [Math.min(width, box.x + box.width), Math.min(height, box.y + box.height)];
+  if (left > right || top > bottom) return;
+  const density = devicePixelRatio;
+  outline(context, box, 0, 1, colour);
+  context.save();
+  clip(context, box);
+  fill(context, box, `${colour}22`);
+  if (hatched) {
+    context.beginPath();
+    for (let at = left - (bottom - top); at < right; at += hatchGap * density) {
+      context.moveTo(at, bottom);
+      context.lineTo(at + bottom - top, top);
+    }
+    context.strokeStyle = `${colour}55`;
+    context.stroke();
   }
-  return reduced(half, scale * 2);
+  context.restore();
+
+  context.font = `600 ${11 * density}px system-ui, sans-serif`;
+  const tag = { width: context.measureText(label).width + 10 * density, height: 17 * density };
+  // A label that would hide its zone goes above it.
+  const inside = right - left >= tag.width && bottom - top >= tag.height;
+  const at = { x: Math.max(left, right - tag.width), y: inside ? top : top - tag.height };
+  fill(context, { ...at, ...tag }, colour);
+  context.fillStyle = "#fff";
+  context.fillText(label, at.x + 5 * density, at.y + 12.5 * density);
+}
+
+function outline(context: Context, { x, y, width, height }: Box, distance: number, thickness: number, colour: string): void {
+  const gap = distance * devicePixelRatio + 0.5;
+  context.strokeStyle = colour;
+  context.lineWidth = thickness * devicePixelRatio;
+  context.strokeRect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
 }
 
 /**
  * Maps a box to whole device pixels, so that neighbouring bands meet without a seam. Edges far
  * outside the canvas are drawn in, since rasterisers lose precision on huge coordinates.
  */
-function project({ canvas }: CanvasRenderingContext2D, camera: Camera, box: Box): Box {
+function project({ canvas }: Context, camera: Camera, box: Box): Box {
   const reach = 1024;
   const edge = (offset: number, at: number, room: number) => Math.max(-reach, Math.min(room + reach, Math.round(offset + at * camera.scale)));
   const x = edge(camera.x, box.x, canvas.width);
@@ -100,7 +157,13 @@ function project({ canvas }: CanvasRenderingContext2D, camera: Camera, box: Box)
   return { x, y, width: edge(camera.x, box.x + box.width, canvas.width) - x, height: edge(camera.y, box.y + box.height, canvas.height) - y };
 }
 
-function fill(context: CanvasRenderingContext2D, box: Box, style: string | CanvasPattern, blend: GlobalCompositeOperation = "source-over"): void {
+function clip(context: Context, box: Box): void {
+  context.beginPath();
+  context.rect(box.x, box.y, box.width, box.height);
+  context.clip();
+}
+
+function fill(context: Context, box: Box, style: string | CanvasPattern, blend: GlobalCompositeOperation = "source-over"): void {
   context.fillStyle = style;
   context.globalCompositeOperation = blend;
   context.fillRect(box.x, box.y, box.width, box.height);
@@ -109,11 +172,10 @@ function fill(context: CanvasRenderingContext2D, box: Box, style: string | Canva
 
 let checkerPattern: CanvasPattern | null = null;
 
-function checker(context: CanvasRenderingContext2D): CanvasPattern | string {
+function checker(context: Context): CanvasPattern | string {
   if (!checkerPattern) {
     const tile = document.createElement("canvas");
-    tile.width = tile.height = 2 * checkerSize;
-    const squares = tile.getContext("2d");
+    const squares = blank(tile, 2 * checkerSize, 2 * checkerSize);
     if (squares) {
       fill(squares, { x: 0, y: 0, width: tile.width, height: tile.height }, "#f4f4f4");
       for (const at of [0, checkerSize]) fill(squares, { x: at, y: at, width: checkerSize, height: checkerSize }, "#d9d9d9");

@@ -1,0 +1,68 @@
+// One pixel's exact colour in both images. It is read in the engine, since a canvas rounds what is translucent.
+import type { Segment } from "../engine/protocol";
+import type { Inspection } from "../review/inspection";
+import { adjust } from "../route";
+import { centre, contains, inSight, pixelAt, type Point } from "../stage/camera";
+import type { Rig } from "../stage/rig";
+import { ActionButton } from "../ui/controls";
+import { rowAt, runsOf } from "./alignment";
+import { look, pixelParameter } from "./look";
+import { ask, useLatest } from "./study";
+
+const sides = ["base", "head"] as const;
+
+export function pin(pixel: Point | undefined): void {
+  adjust({ pixel: pixel && pixelParameter(pixel) });
+}
+
+/** A pixel pinned on another shot may lie outside this one, so a step also brings it in. */
+export function nudgePixel(rig: Rig, from: Point, step: Point): void {
+  const within = (at: number, length: number) => Math.max(0, Math.min(length - 1, at));
+  const pixel = { x: within(from.x + step.x, rig.image.width), y: within(from.y + step.y, rig.image.height) };
+  rig.hovered.value = undefined;
+  pin(pixel);
+  if (!inSight(rig.camera.value, pixel, rig.view.value)) rig.move((camera, view) => centre(camera, { ...pixel, width: 1, height: 1 }, view));
+}
+
+export function InspectorButton({ rig }: { rig: Rig }) {
+  const on = look.value.pixel !== undefined;
+  return <ActionButton action="inspect" icon="target" pressed={on} run={() => pin(on ? undefined : startingPixel(rig))} />;
+}
+
+/** The middle of a changed region that is in sight, or else of the pane. */
+function startingPixel({ camera, view, image, region, regions }: Rig): Point {
+  const { pane } = view.value;
+  const middles = [...(region.value ? [region.value] : []), ...regions].map((box) => ({ x: box.x + (box.width >> 1), y: box.y + (box.height >> 1) }));
+  const candidates = [...middles, pixelAt(camera.value, { x: pane.width / 2, y: pane.height / 2 })];
+  return candidates.find((pixel) => contains(image, pixel) && inSight(camera.value, pixel, view.value)) ?? { x: 0, y: 0 };
+}
+
+interface InspectorProps {
+  inspection: Inspection;
+  segments: Segment[] | undefined;
+  rig: Rig;
+  pinned: Point;
+}
+
+export function Inspector({ inspection, segments, rig, pinned }: InspectorProps) {
+  const { x, y } = rig.hovered.value ?? pinned;
+  const rows = sides.map((side) => rowAt(runsOf(segments, side), y) ?? -1);
+  const { value, problem } = useLatest(`${x} ${y} ${rows.join()}`, async () => ({ x, y, rows, colours: (await ask(inspection, "probe", { x, rows })).reply }));
+  if (problem) return <div class="inspector" role="alert">{problem.title}</div>;
+  if (!value) return null;
+  return (
+    <div class="inspector" role="status" aria-label="Pixel">
+      {sides.map((side, index) => {
+        const colour = value.colours[index];
+        return inspection[side] && (
+          <div key={side}>
+            <span>{side === "base" ? "Base" : "Head"}</span>
+            <i class="swatch" style={{ "--colour": colour || "transparent" }} />
+            <code data-testid={`${side}-colour`}>{colour ? colour.replace(/ff$/, "") : "no pixel"}</code>
+            <code class="place">{colour && `${value.x}, ${value.rows[index]}`}</code>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
