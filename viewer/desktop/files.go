@@ -42,20 +42,20 @@ func (a *App) Drop(paths []string) (Opening, error) {
 
 // CompareImages asks for two PNGs, and compares them.
 func (a *App) CompareImages() (Opening, error) {
-	return a.compareChosen("image", a.chooseImage)
+	return a.compareChosen("image", a.chooseImageIn)
 }
 
 // CompareFolders asks for two folders of PNGs, and compares them.
 func (a *App) CompareFolders() (Opening, error) {
-	return a.compareChosen("folder", a.ChooseFolder)
+	return a.compareChosen("folder", a.chooseFolderIn)
 }
 
-func (a *App) compareChosen(noun string, choose func(title string) (string, error)) (Opening, error) {
-	base, err := choose("Choose the old " + noun)
+func (a *App) compareChosen(noun string, choose func(start, title string) (string, error)) (Opening, error) {
+	base, err := choose("", "Choose the old "+noun)
 	if base == "" || err != nil {
 		return Opening{}, err
 	}
-	head, err := choose("Choose the new " + noun)
+	head, err := choose(filepath.Dir(base), "Choose the new "+noun)
 	if head == "" || err != nil {
 		return Opening{}, err
 	}

@@ -19,15 +19,21 @@ func (a *App) Save(name string, data []byte) error {
 
 // ChooseFolder asks for a folder, and returns "" if none was chosen.
 func (a *App) ChooseFolder(title string) (string, error) {
-	return runtime.OpenDirectoryDialog(*a.window.Load(), runtime.OpenDialogOptions{Title: title})
+	return a.chooseFolderIn("", title)
+}
+
+func (a *App) chooseFolderIn(start, title string) (string, error) {
+	return runtime.OpenDirectoryDialog(*a.window.Load(), runtime.OpenDialogOptions{Title: title, DefaultDirectory: start})
 }
 
 func (a *App) chooseFile(title string) (string, error) {
 	return runtime.OpenFileDialog(*a.window.Load(), runtime.OpenDialogOptions{Title: title, ShowHiddenFiles: true})
 }
 
-func (a *App) chooseImage(title string) (string, error) {
-	return runtime.OpenFileDialog(*a.window.Load(), runtime.OpenDialogOptions{Title: title, Filters: []runtime.FileFilter{{DisplayName: "PNG images", Pattern: "*.png;*.PNG"}}})
+func (a *App) chooseImageIn(start, title string) (string, error) {
+	return runtime.OpenFileDialog(*a.window.Load(), runtime.OpenDialogOptions{
+		Title: title, DefaultDirectory: start, Filters: []runtime.FileFilter{{DisplayName: "PNG images", Pattern: "*.png;*.PNG"}},
+	})
 }
 
 // confirm has Yes and No for buttons, since Linux and Windows allow no others.

@@ -22,19 +22,19 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
   const [signIn, setSignIn] = useState<keyof typeof signIns>(connection.keychain ? "keys" : connection.profile ? "profile" : "default");
   const [hint, setHint] = useState("");
   const [error, setError] = useState("");
-  const [busy, setBusy] = useState(false);
+  const [busy, setBusy] = useState<"saving" | "asking">();
   const set = (change: Partial<Connection>) => setDraft((current) => ({ ...current, ...change }));
   const choices = [...new Set([connection.profile ?? [], profiles].flat())];
   const profile = draft.profile ?? choices[0] ?? "";
   const title = connection.id ? "Edit connection" : "New connection";
   useLayoutEffect(() => setTitle(title), [title]);
 
-  async function run(command: () => Promise<void>) {
+  async function run(command: () => Promise<void>, work: typeof busy = "asking") {
     if (busy) return;
-    setBusy(true);
+    setBusy(work);
     setError("");
     await command().catch((failure: unknown) => setError(messageOf(failure)));
-    setBusy(false);
+    setBusy(undefined);
   }
 
   const save = (event: SubmitEvent) => {
@@ -44,7 +44,7 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
       if (bucket && signIn === "profile" && !profile) throw new Error("There is no AWS profile to sign in with.");
       const location = bucket && !draft.location.includes(":") ? `s3://${draft.location.trim()}` : draft.location;
       enter(await desktop().SaveConnection({ ...draft, location, profile: bucket && signIn === "profile" ? profile : "", keychain: bucket && signIn === "keys" }));
-    });
+    }, "saving");
   };
   const remove = (id: string) => run(async () => {
     storeName.value = (await desktop().RemoveConnection(id)).name;
@@ -121,7 +121,7 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
         {error && <p class="banner" data-status="failed" role="alert"><Icon name="alert" />{error}</p>}
         <footer>
           {connection.id && <button type="button" class="button" onClick={() => remove(connection.id ?? "")}>Remove…</button>}
-          <button class="button primary" aria-busy={busy}>{busy && <span class="spinner" />}Save and open</button>
+          <button class="button primary" aria-busy={busy === "saving"}>{busy === "saving" && <span class="spinner" />}Save and open</button>
         </footer>
       </form>
     </Dialog>
