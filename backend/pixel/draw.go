@@ -49,6 +49,13 @@ func diffPalette() color.Palette {
 // Draw writes a PNG of the marked pixels over a faded head, and holds no image whole. The mask is
 // that of Compare, with no segments, or that of Align with its own.
 func Draw(w io.Writer, base, head Input, mask *Mask, segments []Segment) error {
+	return DrawWith(base, head, mask, segments, func(picture image.PalettedImage) error {
+		return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+	})
+}
+
+// DrawWith is Draw with another encoder, which must read the picture from the top.
+func DrawWith(base, head Input, mask *Mask, segments []Segment, encode func(image.PalettedImage) error) error {
 	a, b, err := parseBoth(base, head)
 	if err != nil {
 		return err
@@ -62,7 +69,7 @@ func Draw(w io.Writer, base, head Input, mask *Mask, segments []Segment) error {
 	}
 	defer d.base.close()
 	defer d.head.close()
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, d)
+	err = encode(d)
 	return cmp.Or(d.err, err)
 }
 

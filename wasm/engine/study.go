@@ -1,13 +1,10 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"image/png"
 
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -23,8 +20,6 @@ type question struct {
 	// X and Rows name a pixel: Rows has its row in the base, then in the head.
 	X    int   `json:"x"`
 	Rows []int `json:"rows"`
-	// Colours are for changed pixels, then excused ones, as 0xRRGGBB.
-	Colours []int `json:"colours"`
 }
 
 // lens is a reader's departure from a pair's rules. It never reaches the verdict.
@@ -152,17 +147,18 @@ func (e *Engine) inspect(r request, pngs [2][]byte) (*inspection, error) {
 	return reply, err
 }
 
-// study answers a question about a pair, and keeps its images for the next. If it is given none
-// and holds another pair's, the reply is null, and the page asks again with them.
+// study answers a question about a pair, and keeps its images for the next. If it needs the
+// files and is given none, the reply is null, and the page asks again with them.
 func (e *Engine) study(method string, r request, pngs [2][]byte) (any, error) {
 	pair, err := e.pair(r)
 	if err != nil {
 		return nil, err
 	}
-	if e.held == nil || e.held.pair != pair {
-		if pngs[BaseLayer] == nil && pngs[HeadLayer] == nil {
-			return nil, nil
-		}
+	held := e.held != nil && e.held.pair == pair
+	if pngs[BaseLayer] == nil && pngs[HeadLayer] == nil && (!held || method == "drawDiff") {
+		return nil, nil
+	}
+	if !held {
 		e.held = nil
 		if e.held, err = newStudy(pair, pngs); err != nil {
 			return nil, err
@@ -176,7 +172,7 @@ func (e *Engine) study(method string, r request, pngs [2][]byte) (any, error) {
 	case "probe":
 		return e.held.probe(q), nil
 	default:
-		return e.held.drawDiff(q)
+		return e.held.drawDiff(q.Lens, pngs)
 	}
 }
 
@@ -219,41 +215,16 @@ func (s *study) probe(q question) []string {
 	return colours
 }
 
-// drawDiff returns the overlay as a PNG in base64: the marked pixels over a pale grey head.
-func (s *study) drawDiff(q question) (string, error) {
-	const greys, darkest = 96, 160
-	if len(q.Colours) != 2 {
-		return "", errors.New("a diff needs two colours")
-	}
-	q.Lens.Align = false
-	if err := s.look(q.Lens); err != nil {
+// drawDiff returns the picture that the CLI draws of a difference, as a PNG in base64.
+func (s *study) drawDiff(l lens, pngs [2][]byte) (encoded string, err error) {
+	if err := s.look(l); err != nil {
 		return "", err
 	}
-	var palette color.Palette
-	for grey := range greys {
-		palette = append(palette, color.Gray{Y: uint8(darkest + grey)})
-	}
-	for _, rgb := range q.Colours {
-		palette = append(palette, color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff})
-	}
-	width := s.mask.Width
-	out := image.NewPaletted(image.Rect(0, 0, width, s.mask.Height), palette)
-	line, marks := make([]byte, 4*width), make([]byte, 4*width)
-	for y := range s.mask.Height {
-		row := pixel.Box{Y: y, Width: width, Height: 1}
-		s.images[HeadLayer].RGBA(line, row)
-		// The marks are painted with their palette indexes for red.
-		s.mask.Paint(marks, row, color.NRGBA{R: greys}, color.NRGBA{R: greys + 1})
-		for x := range width {
-			index := marks[4*x]
-			if p := line[4*x:]; index == 0 {
-				ink := (0xff - (77*int(p[0])+150*int(p[1])+29*int(p[2]))>>8) * int(p[3]) / 0xff
-				index = uint8(greys - 1 - ink*(greys-1)/0xff)
-			}
-			out.Pix[y*out.Stride+x] = index
-		}
-	}
-	var encoded bytes.Buffer
-	err := png.Encode(&encoded, out)
-	return base64.StdEncoding.EncodeToString(encoded.Bytes()), err
+	base := pixel.Input{Name: imageName(BaseLayer, s.pair.Base), PNG: pngs[BaseLayer]}
+	head := pixel.Input{Name: imageName(HeadLayer, s.pair.Head), PNG: pngs[HeadLayer]}
+	err = pixel.DrawWith(base, head, &s.mask, s.found.Segments, func(picture image.PalettedImage) error {
+		encoded = base64.StdEncoding.EncodeToString(encodePNG(picture))
+		return nil
+	})
+	return encoded, err
 }

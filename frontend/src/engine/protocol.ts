@@ -87,7 +87,6 @@ export interface Question {
   y?: number;
   x?: number;
   rows?: number[];
-  colours?: number[];
 }
 
 /** The replies of the methods that take a question. Each is null if the engine needs the pair's images. */

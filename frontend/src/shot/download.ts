@@ -16,11 +16,9 @@ export async function downloadImage(entry: Entry, side: SideName): Promise<void>
   if (image) await save(fileName(entry, side), new Blob([image], { type: "image/png" }));
 }
 
-/** Saves the overlay with the colours and rules that the reader has chosen. */
+/** Saves the diff under the rules and alignment that the reader has chosen. */
 export async function downloadDiff(entry: Entry, inspection: Inspection): Promise<void> {
-  const { palette, lens } = look.value;
-  const colours = [palette.changed, palette.excused].map((colour) => Number.parseInt(colour.slice(1), 16));
-  const text = atob((await ask(inspection, "drawDiff", { lens, colours })).reply);
+  const text = atob((await ask(inspection, "drawDiff", { lens: look.value.lens })).reply);
   const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
   await save(fileName(entry, "diff"), new Blob([bytes], { type: "image/png" }));
 }

@@ -12,7 +12,7 @@ export interface Subject {
   images(): Promise<(ArrayBuffer | undefined)[]>;
 }
 
-/** The engine keeps one pair's images between questions, and is sent them only when it has another's. */
+/** The engine keeps one pair's images between questions, and is sent them only when it asks. */
 export async function ask<M extends keyof Studies>({ pair, images }: Subject, method: M, question: Question): Promise<{ reply: Studies[M]; bands: Band[] }> {
   const call = (objects: (ArrayBuffer | undefined)[]) => engine.callWithBands<keyof Studies>(method, { ...pair, question }, ...objects);
   const first = await call([]);
