@@ -42,14 +42,14 @@ export function openShot(page: Page): Promise<string | null> {
 
 /** The count in the open shot's header, once its pictures are on the stage. */
 export async function changedPixels(page: Page): Promise<number> {
-  await page.locator("canvas").first().waitFor();
+  await page.locator(".pane canvas").first().waitFor();
   const text = await page.getByTestId("finding").textContent();
   return Number(/([\d,]+) changed pixel/.exec(text ?? "")?.[1].replaceAll(",", ""));
 }
 
 /** How many pixels of each of the stage's panes have a colour. */
 export function painted(page: Page, colour: number[]): Promise<number[]> {
-  return page.locator("canvas").evaluateAll(
+  return page.locator(".pane canvas").evaluateAll(
     (canvases: HTMLCanvasElement[], [r, g, b]) =>
       canvases.map((canvas) => {
         const { data } = canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height);

@@ -70,7 +70,7 @@ function actionOf(event: KeyboardEvent): Action | undefined {
   if (event.target instanceof HTMLSelectElement) return undefined;
   // A held key must not judge shots faster than they can be seen.
   if (event.repeat && [shortcuts.accept, shortcuts.reject].some(({ keys }) => keys.includes(event.key.toLowerCase()))) return undefined;
-  if (printable && event.target instanceof HTMLInputElement && event.target.type !== "range") return undefined;
+  if (printable && event.target instanceof HTMLInputElement && !["range", "checkbox"].includes(event.target.type)) return undefined;
   const key = printable ? event.key.toLowerCase() : `${event.shiftKey ? "Shift+" : ""}${event.key}`;
   return (Object.keys(shortcuts) as Action[]).find((action) => shortcuts[action].keys.includes(key));
 }
