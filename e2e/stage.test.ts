@@ -297,3 +297,11 @@ test("keeps every control within a phone's width", async () => {
   const outside = await page.locator(".shot :is(button, input, .inspector)").evaluateAll((all) => all.filter((control) => control.getBoundingClientRect().right > innerWidth).map(({ outerHTML }) => outerHTML));
   expect(outside).toEqual([]);
 });
+
+test("zooms towards the change from the keyboard, and pans", async () => {
+  const page = await openStage("regions", "&mode=onion&mix=1");
+  for (let presses = 0; presses < 4; presses++) await page.keyboard.press("+");
+  await expect.poll(() => painted(page, red)).toEqual([16 * 100]);
+  for (let presses = 0; presses < 3; presses++) await page.keyboard.press("Shift+ArrowRight");
+  await expect.poll(() => painted(page, red)).toEqual([0]);
+});

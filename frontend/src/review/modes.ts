@@ -33,7 +33,7 @@ export function arrange(inspection: Inspection, difference: Difference | undefin
   const zones = (side: SideName | undefined): Zone[] => {
     const runs = runsOf(segments, side ?? "head");
     const leftOut = (label: string, boxes: Box[] = []) =>
-      boxes.flatMap((box) => place(runs, box)).map((box) => ({ box, label, colour: leftOutColour, hatched: true }));
+      boxes.flatMap((box) => place(runs, box)).map((box) => ({ box, label, colour: leftOutColour, wash: "#80808030", hatched: true }));
     const areas = look.outlines ? [...leftOut("Masked", inspection[side ?? "head"]?.masks), ...leftOut("Ignored", rules.ignore)] : [];
     return [...bandZones(segments, whole.width, side), ...areas];
   };

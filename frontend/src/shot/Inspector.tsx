@@ -2,8 +2,8 @@
 import type { Segment } from "../engine/protocol";
 import type { Inspection } from "../review/inspection";
 import { adjust } from "../route";
-import { centre, contains, inSight, pixelAt, type Point } from "../stage/camera";
-import type { Rig } from "../stage/rig";
+import { centre, inSight, type Point } from "../stage/camera";
+import { interestOf, type Rig } from "../stage/rig";
 import { ActionButton } from "../ui/controls";
 import { rowAt, runsOf } from "./alignment";
 import { look, pixelParameter } from "./look";
@@ -26,15 +26,7 @@ export function nudgePixel(rig: Rig, from: Point, step: Point): void {
 
 export function InspectorButton({ rig }: { rig: Rig }) {
   const on = look.value.pixel !== undefined;
-  return <ActionButton action="inspect" icon="target" pressed={on} run={() => pin(on ? undefined : startingPixel(rig))} />;
-}
-
-/** The middle of a changed region that is in sight, or else of the pane. */
-function startingPixel({ camera, view, image, region, regions }: Rig): Point {
-  const { pane } = view.value;
-  const middles = [...(region.value ? [region.value] : []), ...regions].map((box) => ({ x: box.x + (box.width >> 1), y: box.y + (box.height >> 1) }));
-  const candidates = [...middles, pixelAt(camera.value, { x: pane.width / 2, y: pane.height / 2 })];
-  return candidates.find((pixel) => contains(image, pixel) && inSight(camera.value, pixel, view.value)) ?? { x: 0, y: 0 };
+  return <ActionButton action="inspect" icon="target" pressed={on} run={() => pin(on ? undefined : interestOf(rig, undefined))} />;
 }
 
 interface InspectorProps {
@@ -59,7 +51,7 @@ export function Inspector({ inspection, segments, rig, pinned }: InspectorProps)
             <span>{side === "base" ? "Base" : "Head"}</span>
             <i class="swatch" style={{ "--colour": colour || "transparent" }} />
             <code data-testid={`${side}-colour`}>{colour ? colour.replace(/ff$/, "") : "no pixel"}</code>
-            <code class="place">{colour && `${value.x}, ${value.rows[index]}`}</code>
+            <code class="coordinates">{colour && `${value.x}, ${value.rows[index]}`}</code>
           </div>
         );
       })}

@@ -53,7 +53,7 @@ export function Pictures({ inspection, link }: { inspection: Inspection; link: (
           {marked && <ActionButton action="highlight" icon="highlight" pressed={chosen.outlines} run={() => adjust({ outlines: chosen.outlines ? "off" : undefined })} />}
           <InspectorButton rig={rig} />
         </div>
-        <ZoomControls rig={rig} nudge={pixel && ((step) => nudgePixel(rig, pixel, step))} />
+        <ZoomControls rig={rig} pinned={pixel} nudge={(from, step) => nudgePixel(rig, from, step)} />
       </div>
     </>
   );

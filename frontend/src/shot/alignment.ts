@@ -28,13 +28,15 @@ export function place(runs: Run[] | undefined, box: Box): Box[] {
   });
 }
 
-const bandStyles = { inserted: { sign: "+", colour: "#00708c" }, removed: { sign: "−", colour: "#b84a00" } };
+const bandStyles = { inserted: { sign: "+", colour: "#00708c", gap: "#e3f0f3" }, removed: { sign: "−", colour: "#b84a00", gap: "#f8ece3" } };
 
 /** The inserted and removed bands. One is hatched on the side that lacks it. */
 export function bandZones(segments: Segment[] | undefined, width: number, side: SideName | undefined): Zone[] {
   return (segments ?? []).flatMap(({ kind, y, height }) => {
     if (kind === "matched") return [];
-    const { sign, colour } = bandStyles[kind];
-    return [{ box: { x: 0, y, width, height }, label: `${sign}${number(height)} px ${kind}`, colour, hatched: kind === lacking[side ?? "head"] }];
+    const { sign, colour, gap } = bandStyles[kind];
+    const hatched = kind === lacking[side ?? "head"];
+    const wash = side ? (hatched ? gap : undefined) : `${colour}22`;
+    return [{ box: { x: 0, y, width, height }, label: `${sign}${number(height)} px ${kind}`, colour, wash, hatched }];
   });
 }

@@ -92,8 +92,13 @@ export function contains({ width, height }: Size, { x, y }: Point): boolean {
   return x >= 0 && y >= 0 && x < width && y < height;
 }
 
-export function inSight({ x, y, scale }: Camera, pixel: Point, { pane }: View): boolean {
-  return contains(pane, { x: x + (pixel.x + 0.5) * scale, y: y + (pixel.y + 0.5) * scale });
+/** Where the middle of an image's pixel is in the pane. */
+export function pointOf({ x, y, scale }: Camera, pixel: Point): Point {
+  return { x: x + (pixel.x + 0.5) * scale, y: y + (pixel.y + 0.5) * scale };
+}
+
+export function inSight(camera: Camera, pixel: Point, { pane }: View): boolean {
+  return contains(pane, pointOf(camera, pixel));
 }
 
 /** Zooming out ends with the whole image in view, or where too many of its bands would be drawn at once. */

@@ -2,8 +2,8 @@
 import { tooltip, useShortcuts } from "../shortcuts";
 import { ActionButton } from "../ui/controls";
 import { count } from "../wording";
-import { approach, fit, pan, type Point, zoom } from "./camera";
-import type { Rig } from "./rig";
+import { approach, fit, pan, type Point, pointOf, zoom } from "./camera";
+import { interestOf, type Rig } from "./rig";
 
 const zoomStep = Math.SQRT2;
 const panStep = 80;
@@ -25,16 +25,16 @@ export function RegionControls({ rig }: { rig: Rig }) {
   );
 }
 
-/** Shift and an arrow pans, unless nudge takes the step instead. */
-export function ZoomControls({ rig, nudge }: { rig: Rig; nudge: ((step: Point) => void) | undefined }) {
+/** Shift and an arrow pans or, while a pixel is pinned, nudges it. */
+export function ZoomControls({ rig, pinned, nudge }: { rig: Rig; pinned: Point | undefined; nudge: (from: Point, step: Point) => void }) {
   const { scale } = rig.camera.value;
-  const zoomTo = (wanted: number) => rig.move((camera, view) => zoom(camera, wanted, view));
+  const zoomTo = (wanted: number) => rig.move((camera, view) => zoom(camera, wanted, view, pointOf(camera, interestOf(rig, pinned))));
   const fitWidth = () => rig.move((camera, view) => zoom(camera, fit(view).scale, view));
   const scroll = (pages: number) => rig.move((camera, view) => pan(camera, { x: 0, y: -0.9 * pages * view.pane.height }, view));
   const step = ({ key }: KeyboardEvent) => {
     const along = (back: string, forth: string) => Number(key === forth) - Number(key === back);
     const by = { x: along("ArrowLeft", "ArrowRight"), y: along("ArrowUp", "ArrowDown") };
-    if (nudge) nudge(by);
+    if (pinned) nudge(pinned, by);
     else rig.move((camera, view) => pan(camera, { x: -by.x * panStep, y: -by.y * panStep }, view));
   };
   useShortcuts({ fit: fitWidth, actualSize: () => zoomTo(1), pageDown: () => scroll(1), pageUp: () => scroll(-1), pan: step });

@@ -107,7 +107,7 @@ function drawGrid(context: Context, { x, y, scale }: Camera, sheet: Box): void {
   context.restore();
 }
 
-function drawZone(context: Context, box: Box, { label, colour, hatched }: Zone): void {
+function drawZone(context: Context, box: Box, { label, colour, wash, hatched }: Zone): void {
   const { width, height } = context.canvas;
   const [left, top] = [Math.max(0, box.x), Math.max(0, box.y)];
   const [right, bottom] = [Math.min(width, box.x + box.width), Math.min(height, box.y + box.height)];
@@ -116,7 +116,7 @@ function drawZone(context: Context, box: Box, { label, colour, hatched }: Zone):
   outline(context, box, 0, 1, colour);
   context.save();
   clip(context, box);
-  fill(context, box, `${colour}22`);
+  if (wash) fill(context, box, wash);
   if (hatched) {
     context.beginPath();
     for (let at = left - (bottom - top); at < right; at += hatchGap * density) {
@@ -128,7 +128,7 @@ function drawZone(context: Context, box: Box, { label, colour, hatched }: Zone):
   }
   context.restore();
 
-  context.font = `600 ${11 * density}px system-ui, sans-serif`;
+  context.font = `600 ${11 * density}px ${getComputedStyle(context.canvas).fontFamily}`;
   const tag = { width: context.measureText(label).width + 10 * density, height: 17 * density };
   // A label that would hide its zone goes above it.
   const inside = right - left >= tag.width && bottom - top >= tag.height;

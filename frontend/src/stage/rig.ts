@@ -2,7 +2,7 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import type { Box } from "../manifest";
-import { type Camera, confine, lookAt, opening, type Point, type Size, type Spot, spotOf, type View } from "./camera";
+import { type Camera, confine, contains, inSight, lookAt, opening, pixelAt, type Point, type Size, type Spot, spotOf, type View } from "./camera";
 
 export interface Rig {
   /** The extent of all the scenes together. */
@@ -37,4 +37,12 @@ export function useRig({ width, height }: Size, regions: Box[], start: Spot | un
     const move: Rig["move"] = (to) => void (state.spot.value = spotOf(to(camera.value, view.value), view.value));
     return { ...state, image, regions, view, camera, move };
   }, [state, width, height, regions, first]);
+}
+
+/** The pixel in sight that the reader most likely means: the pinned one, the middle of a region, or that of the pane. */
+export function interestOf({ camera, view, image, region, regions }: Rig, pinned: Point | undefined): Point {
+  const { pane } = view.value;
+  const middles = [region.value, ...regions].map((box) => box && { x: box.x + (box.width >> 1), y: box.y + (box.height >> 1) });
+  const middle = pixelAt(camera.value, { x: pane.width / 2, y: pane.height / 2 });
+  return [pinned, ...middles].find((pixel) => pixel && contains(image, pixel) && inSight(camera.value, pixel, view.value)) ?? middle;
 }

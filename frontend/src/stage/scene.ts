@@ -28,6 +28,8 @@ export interface Zone {
   box: Box;
   label: string;
   colour: string;
+  /** Lies over the area, which otherwise keeps its true colours. */
+  wash: string | undefined;
   hatched: boolean;
 }
 
