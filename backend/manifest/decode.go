@@ -1,9 +1,10 @@
 package manifest
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/onionskin/onionskin/backend/codec"
 )
 
 // Limits on what is written and read. They bound the memory that a stored object can claim.
@@ -69,10 +70,10 @@ func decode[T any](data []byte, validate func(*T) error) (*T, error) {
 		return nil, err
 	}
 	document := new(T)
-	if err := json.Unmarshal(data, document); err != nil {
+	if err := codec.Unmarshal(data, document); err != nil {
 		// A newer format may have changed a field's type, and then that is the cause to name.
 		var marker Marker
-		if json.Unmarshal(data, &marker) == nil && marker.Format > Format {
+		if codec.Unmarshal(data, &marker) == nil && marker.Format > Format {
 			return nil, CheckFormat(marker.Format)
 		}
 		return nil, fmt.Errorf("damaged JSON: %w", err)
