@@ -1,11 +1,13 @@
 package review
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
 )
 
 // Picture is a PNG with its caption.
@@ -30,5 +32,17 @@ func Pictures(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison, 
 		}
 		pictures = append(pictures, Picture{side.caption, png})
 	}
-	return pictures, err
+	if err != nil || pair.Status != compare.Changed {
+		return pictures, err
+	}
+	var mask pixel.Mask
+	var drawn bytes.Buffer
+	base, head := pixel.Input{PNG: pictures[0].PNG}, pixel.Input{PNG: pictures[1].PNG}
+	if _, err = pixel.Compare(base, head, pair.Rules, &mask); err == nil {
+		err = pixel.Draw(&drawn, base, head, &mask, nil)
+	}
+	if err != nil {
+		return pictures, err
+	}
+	return append(pictures, Picture{"Difference", drawn.Bytes()}), nil
 }
