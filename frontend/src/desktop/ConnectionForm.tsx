@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
-import { type Connection, desktop, type KeySource } from "../host";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type Connection, desktop, type KeySource, setTitle } from "../host";
 import { messageOf } from "../problem";
 import { Dialog } from "../ui/controls";
 import { Icon } from "../ui/Icon";
@@ -22,17 +22,19 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
   const [signIn, setSignIn] = useState<keyof typeof signIns>(connection.keychain ? "keys" : connection.profile ? "profile" : "default");
   const [hint, setHint] = useState("");
   const [error, setError] = useState("");
-  const [busy, setBusy] = useState(false);
+  const [busy, setBusy] = useState<"saving" | "asking">();
   const set = (change: Partial<Connection>) => setDraft((current) => ({ ...current, ...change }));
   const choices = [...new Set([connection.profile ?? [], profiles].flat())];
   const profile = draft.profile ?? choices[0] ?? "";
+  const title = connection.id ? "Edit connection" : "New connection";
+  useLayoutEffect(() => setTitle(title), [title]);
 
-  async function run(command: () => Promise<void>) {
+  async function run(command: () => Promise<void>, work: typeof busy = "asking") {
     if (busy) return;
-    setBusy(true);
+    setBusy(work);
     setError("");
     await command().catch((failure: unknown) => setError(messageOf(failure)));
-    setBusy(false);
+    setBusy(undefined);
   }
 
   const save = (event: SubmitEvent) => {
@@ -42,7 +44,7 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
       if (bucket && signIn === "profile" && !profile) throw new Error("There is no AWS profile to sign in with.");
       const location = bucket && !draft.location.includes(":") ? `s3://${draft.location.trim()}` : draft.location;
       enter(await desktop().SaveConnection({ ...draft, location, profile: bucket && signIn === "profile" ? profile : "", keychain: bucket && signIn === "keys" }));
-    });
+    }, "saving");
   };
   const remove = (id: string) => run(async () => {
     storeName.value = (await desktop().RemoveConnection(id)).name;
@@ -66,7 +68,7 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
   );
 
   return (
-    <Dialog title={connection.id ? "Edit connection" : "New connection"} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <form class="connection" onSubmit={save}>
         <Choice label="Kind of store" options={{ bucket: "Bucket", folder: "Folder" }} value={kind} onChange={setKind} />
         <div class="connection-row">
@@ -80,15 +82,22 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
               {field("endpoint", "Endpoint", "Amazon S3")}
               {field("region", "Region", "Automatic")}
             </div>
+            <label class="connection-check">
+              <input type="checkbox" checked={draft.pathStyle ?? false} onChange={(event) => set({ pathStyle: event.currentTarget.checked })} />
+              Always put the bucket's name in the path
+            </label>
             <fieldset>
               <legend>Sign in with</legend>
               <Choice label="Sign in with" options={signIns} value={signIn} onChange={setSignIn} />
               {signIn === "default" && <small>Uses the AWS variables that the app was started with, or else your default profile.</small>}
               {signIn === "profile" && choices.length === 0 && <small>No profile was found. Make one with <code>aws configure</code>.</small>}
               {signIn === "profile" && choices.length > 0 && (
-                <select aria-label="Profile" value={profile} onChange={(event) => set({ profile: event.currentTarget.value })}>
-                  {choices.map((name) => <option key={name}>{name}</option>)}
-                </select>
+                <div class="connection-select">
+                  <select aria-label="Profile" value={profile} onChange={(event) => set({ profile: event.currentTarget.value })}>
+                    {choices.map((name) => <option key={name}>{name}</option>)}
+                  </select>
+                  <Icon name="down" />
+                </div>
               )}
               {signIn === "keys" && (
                 <>
@@ -106,17 +115,13 @@ export function ConnectionForm({ connection, profiles, onClose }: FormProps) {
                 </>
               )}
             </fieldset>
-            <label class="connection-check">
-              <input type="checkbox" checked={draft.pathStyle ?? false} onChange={(event) => set({ pathStyle: event.currentTarget.checked })} />
-              Always put the bucket in the path
-            </label>
           </>
         )}
         {field("viewer", "Published viewer, whose links open in this connection", "Optional, such as https://shots.example.com")}
         {error && <p class="banner" data-status="failed" role="alert"><Icon name="alert" />{error}</p>}
         <footer>
           {connection.id && <button type="button" class="button" onClick={() => remove(connection.id ?? "")}>Remove…</button>}
-          <button class="button primary" aria-busy={busy}>{busy && <span class="spinner" />}Save and open</button>
+          <button class="button primary" aria-busy={busy === "saving"}>{busy === "saving" && <span class="spinner" />}Save and open</button>
         </footer>
       </form>
     </Dialog>
