@@ -49,7 +49,7 @@ func (j *Job) Baseline(ctx context.Context) (*manifest.Build, *Review, error) {
 		return nil, nil, err
 	}
 	if !head.Stands() {
-		j.Say("This build is no baseline: it is filtered, or tracked files are modified")
+		j.Say("This build is no baseline, because %s", map[bool]string{true: "tracked files are modified: see git status", false: "it is filtered"}[head.Dirty])
 		return head, r, nil
 	}
 	return head, r, j.advance(ctx, head)

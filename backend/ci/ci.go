@@ -35,6 +35,9 @@ type Job struct {
 	// Log gets the build command's output, and Say each step and its reason.
 	Log io.Writer
 	Say func(format string, args ...any)
+
+	// builtAt is when this job started the build command.
+	builtAt time.Time
 }
 
 // Start fills in what the checkout and the service know between them.
@@ -44,6 +47,9 @@ func (j *Job) Start(ctx context.Context) error {
 	}
 	info, c := &j.Capture.Info, &j.Context
 	info.DefaultBranch = cmp.Or(info.DefaultBranch, c.DefaultBranch, j.Checkout.DefaultBranch)
+	if info.DefaultBranch == "" {
+		info.DefaultBranch = j.history().RemoteDefault(ctx)
+	}
 	if info.DefaultBranch == "" {
 		return errors.New("cannot tell the default branch: set defaultBranch in " + config.FileName)
 	}
@@ -86,19 +92,21 @@ func (j *Job) Build(ctx context.Context) error {
 		return nil
 	}
 	withdraw := j.announce(ctx)
-	err := j.runBuildCommand(ctx, j.Folder)
+	j.builtAt = time.Now()
+	err := j.runBuildCommand(ctx, j.Folder, nil)
 	if err != nil {
 		withdraw()
 	}
 	return err
 }
 
-func (j *Job) runBuildCommand(ctx context.Context, folder string) error {
+func (j *Job) runBuildCommand(ctx context.Context, folder string, env []string) error {
 	j.Say("Building: %s", j.Config.BuildCommand)
 	cmd := exec.CommandContext(ctx, "sh", "-c", j.Config.BuildCommand)
 	if runtime.GOOS == "windows" {
 		cmd = exec.CommandContext(ctx, "cmd", "/C", j.Config.BuildCommand)
 	}
+	cmd.Env = env
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = folder, j.Log, j.Log, time.Second
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("the build command %q failed: %w: set buildCommand, or give a built folder with --source", j.Config.BuildCommand, err)
@@ -119,6 +127,9 @@ func (j *Job) announce(ctx context.Context) (withdraw func()) {
 func (j *Job) open(ctx context.Context, location string) (request capture.Request, err error) {
 	request = j.Capture
 	request.Source, err = source.Open(ctx, location, capture.SourceOptions(request.Settings, j.Kind))
+	if err == nil && location == j.Output() {
+		j.doubtOutput(ctx, request.Source)
+	}
 	return request, err
 }
 

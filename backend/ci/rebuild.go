@@ -37,10 +37,13 @@ func (j *Job) rebuild(ctx context.Context, commit string) (*manifest.Build, erro
 	}
 	defer remove()
 	if !committed {
+		if strings.Contains(j.Config.BuildCommand, root) {
+			return nil, errors.New("the build command names this checkout's own path")
+		}
 		if err := lendPackages(ctx, root, other, commit); err != nil {
 			return nil, err
 		}
-		if err := j.runBuildCommand(ctx, filepath.Join(other, folder)); err != nil {
+		if err := j.runBuildCommand(ctx, filepath.Join(other, folder), movedTo(other, root)); err != nil {
 			return nil, errors.New("its build command failed")
 		}
 	}
@@ -58,6 +61,24 @@ func (j *Job) rebuild(ctx context.Context, commit string) (*manifest.Build, erro
 	info.Branch, info.Tree, info.Dirty, request.Keep = j.Context.BaseBranch, "", false, true
 	derive(info, "built by the run that needed it as a base")
 	return capture.Run(ctx, request)
+}
+
+// movedTo returns the environment with each variable that points into the checkout, such as
+// GITHUB_WORKSPACE, pointing into another tree. A build command may find its files by one.
+func movedTo(other, root string) (env []string) {
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if filepath.IsAbs(value) && !strings.ContainsRune(value[len(filepath.VolumeName(value)):], filepath.ListSeparator) {
+			// A cache or a tool in the checkout has no twin there, and stays where it is.
+			if relative, err := inside(root, value); err == nil {
+				if _, err := os.Stat(filepath.Join(other, relative)); err == nil {
+					variable = name + "=" + filepath.Join(other, relative)
+				}
+			}
+		}
+		env = append(env, variable)
+	}
+	return env
 }
 
 // inside returns a path relative to a root that holds it.

@@ -141,6 +141,9 @@ func (p *Pair) judge(base, head *manifest.Build) {
 	case p.Base == nil || isSkipped(p.Base):
 		// With no filter to blame, the subject was switched off, and its first image needs a review.
 		p.Status = Added
+	case !p.Base.HasImage() && base.Run != nil:
+		// Otherwise the change that mends a shot which is broken on the default branch could never pass.
+		p.Status, p.Error = Added, "it failed in the base build: "+failure(p.Base)
 	case !p.Base.HasImage():
 		p.Status, p.Error = Failed, "in the base build: "+failure(p.Base)
 	default:

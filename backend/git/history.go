@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Changed lists the files that differ between a commit and the work tree, new ones included,
@@ -133,4 +134,22 @@ func (h History) IsTip(ctx context.Context, branch, commit string) bool {
 func (h History) Tree(ctx context.Context, commit string) string {
 	tree, _ := run(ctx, h.Dir, "rev-parse", "--verify", "--quiet", "--end-of-options", commit+"^{tree}")
 	return tree
+}
+
+// Time is when a commit was made, or zero.
+func (h History) Time(ctx context.Context, commit string) time.Time {
+	text, _ := run(ctx, h.Dir, "log", "-1", "--format=%cI", "--no-show-signature", "--end-of-options", commit, "--")
+	at, _ := time.Parse(time.RFC3339, text)
+	return at
+}
+
+// RemoteDefault asks the remote for its default branch, which a clone of one branch does not know.
+func (h History) RemoteDefault(ctx context.Context) string {
+	listing, _ := run(ctx, h.Dir, "ls-remote", "--symref", "--", h.remote(ctx), "HEAD")
+	target, found := strings.CutPrefix(listing, "ref: refs/heads/")
+	if !found {
+		return ""
+	}
+	branch, _, _ := strings.Cut(target, "\t")
+	return branch
 }

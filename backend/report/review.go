@@ -24,7 +24,7 @@ func Reasons(build *manifest.Build, each bool) string {
 	for _, reason := range slices.SortedFunc(maps.Keys(keys), func(a, b string) int { return cmp.Or(len(keys[b])-len(keys[a]), cmp.Compare(a, b)) }) {
 		if !each {
 			if build.Counts.Inherited == 0 && 2*len(keys[reason]) > build.Counts.Captured {
-				fmt.Fprintf(&out, "Nothing was inherited: %s\n", Text(reason))
+				fmt.Fprintf(&out, "Nothing was inherited. The commonest reason for a shot: %s\n", Text(reason))
 			}
 			break
 		}
@@ -43,6 +43,9 @@ func Review(c *compare.Comparison, baseReason string, fallback bool, flaky []str
 		label = "Fallback base"
 	}
 	text := fmt.Sprintf("%s: %s\nHead: %d captured, %d inherited\n\n%s", label, Text(baseReason), c.HeadBuild.Counts.Captured, c.HeadBuild.Counts.Inherited, Comparison(c))
+	if c.Added > 0 && c.Removed > 0 && c.Added+c.Removed == len(c.Shots) {
+		text += "The builds have no shot in common. If this repo has several sources, give each its own --project.\n"
+	}
 	for _, key := range flaky {
 		text += fmt.Sprintf("Flaky: %s differed at first, and not when shot again\n", Text(key))
 	}

@@ -61,11 +61,14 @@ func newCIStep(a *app, step, short string) *cobra.Command {
 				return a.ciBaseline(ctx, job, flags.explain, start)
 			case does("review") && job.IsReview():
 				return a.ciReview(ctx, job, flags.explain, &files)
-			case does("build"):
+			case step == "build":
 				return a.conclude(map[string]string{"source": job.Output()}, "The source is in "+report.Text(job.Output())+"\n", true, false)
 			}
-			reason := map[string]string{"baseline": "this is not a commit of the default branch", "review": "this is not a pull request"}[step]
-			return a.conclude(map[string]string{"skipped": reason}, "Nothing to do: "+reason+"\n", true, false)
+			reason := map[string]string{
+				"baseline": "this is not a commit of the default branch", "review": "this is not a pull request",
+				"run": "this is neither a commit of the default branch nor a pull request",
+			}[step]
+			return a.conclude(map[string]string{"skipped": reason}, "Nothing was shot: "+reason+"\n", true, false)
 		},
 	}
 	cmd.Flags().StringVar(&built, "source", "", "a built `folder` to use, in place of running the build command")

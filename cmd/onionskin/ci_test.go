@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -278,6 +279,37 @@ func TestAChangedWorkspacePackageIsNotLentToTheBase(t *testing.T) {
 		t.Fatal(err)
 	}
 	m.want(m.run(dir, m.pull(1, "edit", "main"), "ci", "run"), "the linked package packages/ui changed")
+}
+
+func TestABaseIsBuiltFromItsOwnFiles(t *testing.T) {
+	m := newTeam(t)
+	m.commit(map[string]string{"onionskin.config.json": `{"offline": true, "buildCommand": "cp -R $GITHUB_WORKSPACE/src $GITHUB_WORKSPACE/out", "outputDir": "out"}`})
+	m.branch("recolour", "main", map[string]string{"src/b.html": page("blue")})
+	dir := m.checkout("recolour")
+	m.want(m.run(dir, append(m.pull(1, "recolour", "main"), "GITHUB_WORKSPACE="+dir), "ci", "run"), "built here", "changed /b.html")
+}
+
+func TestMendingAShotThatFailsOnMainCanBeReviewed(t *testing.T) {
+	m := newTeam(t)
+	m.commit(map[string]string{"src/b.html": `<script>location = "/gone"</script>`})
+	if o := m.run(m.origin, nil, "ci", "run"); o.code != 2 || o.Get("failed").Int() != 1 {
+		t.Fatalf("exit %d, %s", o.code, o.Raw)
+	}
+	m.branch("mend", "main", map[string]string{"src/b.html": page("blue")})
+	// A clone of one branch, with plain git.
+	dir := m.TempDir()
+	m.git(dir, "clone", "-q", "--depth=1", "--branch=mend", "file://"+m.origin, ".")
+	m.want(m.run(dir, nil, "ci", "run"), "the merge-base with main", "added /b.html")
+
+	old := time.Now().Add(-time.Hour)
+	for _, name := range []string{"out/a.html", "out/b.html", "out"} {
+		if err := os.Chtimes(filepath.Join(dir, name), old, old); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if o := m.run(dir, nil, "ci", "review"); !strings.Contains(o.log, "older than this commit") {
+		t.Errorf("stale output passed without a word:\n%s", o.log)
+	}
 }
 
 func TestAShallowCloneThatCannotFetchStopsWithTheRemedy(t *testing.T) {
