@@ -106,15 +106,11 @@ func (g *graph) parse(name string, text []byte) *node {
 			continue
 		}
 		targets := g.hashed[string(word)]
-		// A browser loads neither of these, and their names carry the hash of the file that they describe.
-		unloaded := bytes.HasSuffix(word, []byte(".js.map")) || bytes.HasSuffix(word, []byte(".css.map")) || bytes.HasSuffix(word, []byte(".LICENSE.txt"))
-		if targets == nil && !unloaded {
+		if namesCompanion(text[:start]) {
+			targets = nil
+		} else if n.refs = append(n.refs, targets...); targets == nil || !isCodeAddress(text[:start], word) {
 			continue
 		}
-		if unloaded {
-			targets = nil
-		}
-		n.refs = append(n.refs, targets...)
 		hash.Write(text[written:start])
 		fmt.Fprintf(hash, "\x00%d", len(targets))
 		written = end
@@ -122,6 +118,18 @@ func (g *graph) parse(name string, text []byte) *node {
 	hash.Write(text[written:])
 	hash.Sum(n.shape[:0])
 	return n
+}
+
+// namesCompanion holds before the name of a source map or a licence file. A browser loads neither,
+// and their names carry the hash of the file that they describe.
+func namesCompanion(before []byte) bool {
+	return bytes.HasSuffix(before, []byte("# sourceMappingURL=")) || bytes.HasSuffix(before, []byte("For license information please see "))
+}
+
+// isCodeAddress picks the names that change although their files do not. Any other is kept, since
+// a page may show it: an image's name has a hash of the image alone, and prose can name a script.
+func isCodeAddress(before, name []byte) bool {
+	return isCode(string(name)) && len(before) > 0 && strings.IndexByte("/\"'`=(", before[len(before)-1]) >= 0
 }
 
 // closure is all that can be reached from one node.
@@ -171,7 +179,7 @@ func (g *graph) start(page string) *closure {
 // isListed reports whether webpack's table names a file, whose hash no other text then holds.
 func (g *graph) isListed(name string) bool {
 	for _, values := range g.chunks {
-		if slices.ContainsFunc(values, func(value string) bool { return isHash(value) && strings.Contains(name, value) }) {
+		if slices.ContainsFunc(values, func(value string) bool { return (isHash(value) || isCode(value)) && strings.Contains(name, value) }) {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -12,6 +13,20 @@ import (
 )
 
 const statsFile = "preview-stats.json"
+
+// The statistics know all users of a script. They leave out @import and url().
+var scriptExtensions = []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".mdx", ".vue", ".svelte"}
+
+// moduleName drops what webpack adds to a module that it has merged others into.
+func moduleName(name string) string {
+	name, _, _ = strings.Cut(name, " + ")
+	return path.Clean(name)
+}
+
+// isStoryTable holds for the generated module that imports every stories file.
+func isStoryTable(module string) bool {
+	return strings.HasSuffix(module, "storybook-stories.js") || strings.Contains(module, " lazy ")
+}
 
 // Ignorable returns a test for stories that have changed only through modules that match a glob.
 // changed lists the edited source files, relative to the working folder.
@@ -29,9 +44,9 @@ func Ignorable(src *source.Source, globs, changed []string) func(source.Subject)
 	importedBy := map[string][]string{}
 	stats, _ := fs.ReadFile(src.Files, statsFile)
 	for _, module := range gjson.GetBytes(stats, "modules").Array() {
-		name := path.Clean(module.Get("name").Str)
+		name := moduleName(module.Get("name").Str)
 		for _, reason := range module.Get("reasons").Array() {
-			importedBy[name] = append(importedBy[name], path.Clean(reason.Get("moduleName").Str))
+			importedBy[name] = append(importedBy[name], moduleName(reason.Get("moduleName").Str))
 		}
 	}
 	isStories := map[string]bool{}
@@ -44,9 +59,9 @@ func Ignorable(src *source.Source, globs, changed []string) func(source.Subject)
 		switch {
 		case reached[file]:
 		case isStories[file]:
-			others = append(others, slices.DeleteFunc(slices.Clone(importedBy[file]), func(importer string) bool { return !isStories[importer] })...)
-		case len(importedBy[file]) == 0:
-			// It is unknown, or it leads to the preview, which every story loads.
+			others = append(others, slices.DeleteFunc(slices.Clone(importedBy[file]), isStoryTable)...)
+		case len(importedBy[file]) == 0, !slices.Contains(scriptExtensions, path.Ext(file)):
+			// It is unknown, or leads to the preview, which every story loads, or a stylesheet may use it.
 			return none
 		default:
 			others = append(others, importedBy[file]...)

@@ -79,7 +79,7 @@ func (t *Tracer) Judge(ctx context.Context, repo *catalog.Repo, base, head *mani
 		case !traced:
 			v.Reason = "it was left out last time"
 		case was.Entry != t.entries[subject.ID]:
-			v.Reason = "its entry in the index changed"
+			v.Reason = "its address, or its entry in the index, changed"
 		}
 		for _, place := range was.Parts {
 			if _, known := checked[place]; !known && blanket == "" {

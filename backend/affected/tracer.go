@@ -11,6 +11,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -36,7 +37,7 @@ type inputs struct {
 
 type subjectInputs struct {
 	Parts []int `json:"parts"`
-	// Entry is a digest of a story's entry in the index.
+	// Entry is a digest of a story's entry in the index, or a page's address.
 	Entry string `json:"entry,omitempty"`
 }
 
@@ -84,6 +85,12 @@ func NewTracer(src *source.Source, options string, outside func(url string) outs
 		for id, entry := range gjson.GetBytes(index, "entries").ForEach {
 			storyFiles[entry.Get("importPath").Str] = true
 			t.entries[id.Str] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(entry.Raw)))
+		}
+	}
+	if src.Kind == source.Site {
+		// The home page decides under which path all pages are served.
+		for _, page := range src.Subjects {
+			t.entries[page.ID] = strings.TrimPrefix(page.URL, src.Origin)
 		}
 	}
 	var err error
@@ -148,6 +155,7 @@ func (t *Tracer) record(p *part, urls []string) (beyond bool) {
 				p.Live, beyond = cmp.Or(p.Live, catalog.ScrubURL(requested)), true
 			case outside.Unfrozen:
 				p.Blocked = slices.Compact(slices.Sorted(slices.Values(append(p.Blocked, catalog.URLDigest(requested)))))
+				beyond = true
 			}
 			continue
 		}

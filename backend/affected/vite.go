@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
+	"strconv"
 )
 
 const viteCall = "__vite__mapDeps("
@@ -39,7 +40,7 @@ func inlineViteDeps(text []byte) []byte {
 		var sheets []byte
 		for _, index := range indexes {
 			if index < uint(len(table)) && path.Ext(table[index]) != ".js" {
-				sheets = append(append(sheets, table[index]...), ' ')
+				sheets = strconv.AppendQuote(sheets, table[index])
 			}
 		}
 		pieces[i] = append(sheets, pieces[i][size:]...)

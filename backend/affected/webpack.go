@@ -9,18 +9,23 @@ import (
 	"sync"
 )
 
-var webpack = sync.OnceValue(func() (p struct{ table, pair, request, id *regexp.Regexp }) {
+var webpack = sync.OnceValue(func() (p struct{ table, pair, branch, request, id *regexp.Regexp }) {
 	const pair = `(\w+|"[^"]*"):("[^"]*"|1)`
 	p.table, p.pair = regexp.MustCompile(`\{`+pair+`(,`+pair+`)*\}`), regexp.MustCompile(pair)
+	p.branch = regexp.MustCompile(`(\b\d+(?:e\d)?|"[^"]*")===[\w$]+\?"([^"]+\.(?:js|css))":`)
 	p.request = regexp.MustCompile(`\.e\((\d+(?:e\d)?|"[^"]*")\)`)
 	p.id = regexp.MustCompile(`\d+(?:e\d)?|"[^"]*"`)
 	return p
 })
 
-// chunkTable maps a webpack chunk's id to the names and hashes that its files are made of.
+// chunkTable maps a webpack chunk's id to the names of its files, or to the parts that those are made of.
 type chunkTable map[string][]string
 
 // take reads the tables by which webpack's runtime finds chunks, and removes them from its text.
+// They come in two forms:
+//
+//	({12:"a-stories"}[id]||id)+"."+{12:"HASH"}[id]+".js"
+//	12===id?"a-stories.HASH.js":…
 func (t chunkTable) take(text []byte) []byte {
 	if !bytes.Contains(text, []byte("ChunkLoadError")) {
 		return text
@@ -41,6 +46,11 @@ func (t chunkTable) take(text []byte) []byte {
 			}
 			return []byte("{}")
 		})
+		for _, branch := range webpack().branch.FindAllSubmatch(blanked, -1) {
+			id := unquote(branch[1])
+			t[id] = append(t[id], path.Base(string(branch[2])))
+		}
+		blanked = webpack().branch.ReplaceAll(blanked, nil)
 		text = slices.Concat(text[:at], blanked, text[end:])
 	}
 	return text
@@ -73,7 +83,7 @@ func (t chunkTable) files(ids, code []string) (found []string) {
 		for _, name := range code {
 			parts := strings.Split(path.Base(name), ".")
 			stale := slices.ContainsFunc(parts[1:], func(part string) bool { return isHash(part) && !slices.Contains(values, part) })
-			if values != nil && !stale && (parts[0] == id || parts[0] != "1" && slices.Contains(values, parts[0])) {
+			if slices.Contains(values, path.Base(name)) || values != nil && !stale && (parts[0] == id || parts[0] != "1" && slices.Contains(values, parts[0])) {
 				found = append(found, name)
 			}
 		}

@@ -48,6 +48,7 @@ type rig struct {
 	*testing.T
 	config.Capture
 	info  manifest.BuildInfo
+	bases []*manifest.Build
 	store string
 	repo  *catalog.Repo
 }
@@ -70,7 +71,7 @@ func (r *rig) try(location string) (*manifest.Build, error) {
 		return nil, err
 	}
 	defer src.Close()
-	return capture.Run(r.Context(), capture.Request{Source: src, Settings: r.Capture, Rules: pixel.DefaultRules(), Repo: r.repo, Info: r.info})
+	return capture.Run(r.Context(), capture.Request{Source: src, Settings: r.Capture, Rules: pixel.DefaultRules(), Repo: r.repo, Info: r.info, Bases: r.bases})
 }
 
 func (r *rig) capture(location string) build {

@@ -102,7 +102,8 @@ func (r *run) inherit(ctx context.Context, head *manifest.Build, subjects []sour
 // ignorable is nil where nothing may be ignored: the default branch's builds must be whole, and
 // only git can say what was edited since a base.
 func (r *run) ignorable(ctx context.Context, base *manifest.Build) func(source.Subject) bool {
-	if len(r.plan.IgnoreModules) == 0 || r.Info.Branch == r.Info.DefaultBranch || base.Dirty || base.Commit == "" || r.Info.Derived != nil {
+	mayBeDefault := r.Info.Branch == r.Info.DefaultBranch || r.Info.Branch == "" || r.Info.DefaultBranch == ""
+	if len(r.plan.IgnoreModules) == 0 || mayBeDefault || base.Dirty || base.Commit == "" || r.Info.Derived != nil {
 		return nil
 	}
 	changed, err := git.Changed(ctx, ".", base.Commit)

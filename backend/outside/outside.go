@@ -29,7 +29,11 @@ type Replayer struct {
 	// spool holds the bodies, which need not fit in memory.
 	spool   string
 	entries sync.Map
-	origins sync.Map
+
+	mu sync.Mutex
+	// live counts, by URL, the requests that another server has answered or may yet answer.
+	live     map[string]int
+	unfrozen sync.Map
 }
 
 // Origin says where the answer to a request came from.
@@ -46,12 +50,21 @@ const (
 
 // OriginOf is for a URL that a page has asked for.
 func (r *Replayer) OriginOf(url string) Origin {
-	if strings.HasPrefix(url, "ws") && !r.offline {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.live[url] > 0 || strings.HasPrefix(url, "ws") && !r.offline {
 		return Live
 	}
-	stored, _ := r.origins.Load(url)
-	origin, _ := stored.(Origin)
-	return origin
+	if _, refused := r.unfrozen.Load(url); refused {
+		return Unfrozen
+	}
+	return Fixed
+}
+
+func (r *Replayer) countLive(url string, change int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.live[url] += change
 }
 
 // entry is an answer whose body is in a file.
@@ -71,7 +84,7 @@ func New(ctx context.Context, repo *catalog.Repo, settings config.Capture, build
 		return nil, err
 	}
 	timeout := time.Duration(settings.Timeout * float64(time.Second))
-	return &Replayer{ctx: ctx, repo: repo, policy: p, offline: settings.Offline, timeout: timeout, spool: spool}, nil
+	return &Replayer{ctx: ctx, repo: repo, policy: p, offline: settings.Offline, timeout: timeout, spool: spool, live: map[string]int{}}, nil
 }
 
 // Close forgets what was fetched.
@@ -83,7 +96,7 @@ func (r *Replayer) Answer(request *browser.Request) (browser.Answer, error) {
 		if r.offline {
 			return browser.Answer{Refusal: browser.Blocked}, nil
 		}
-		r.origins.Store(request.URL, Live)
+		r.countLive(request.URL, 1)
 		return browser.Answer{Header: request.Header}, nil
 	}
 	// Who asks can change the answer; nothing else is allowed to.
@@ -127,20 +140,17 @@ func (r *Replayer) obtain(request *browser.Request) (browser.Answer, error) {
 	}
 	if r.offline {
 		if covered {
-			r.origins.Store(request.URL, Unfrozen)
+			r.unfrozen.Store(request.URL, true)
 		}
 		return browser.Answer{Refusal: browser.Blocked}, nil
 	}
 	// It counts as live from now, in case the shot is taken before the answer comes.
-	wasLive := r.OriginOf(request.URL) == Live
-	r.origins.Store(request.URL, Live)
+	r.countLive(request.URL, 1)
 	answer := r.fetch(request)
 	if !covered || !r.policy.keeps(request, answer) {
 		return answer, nil
 	}
-	if !wasLive {
-		r.origins.Delete(request.URL)
-	}
+	r.countLive(request.URL, -1)
 	resource, err := r.repo.Freeze(r.ctx, request.URL, catalog.Resource{ContentType: answer.Header.Get("Content-Type"), Body: answer.Body})
 	return thaw(resource, request, err)
 }

@@ -1,0 +1,2 @@
+const { colour } = await import(`./${"late"}.js`);
+document.querySelector("div").style.background = colour;

@@ -1,0 +1,1 @@
+export const shade = "#c0c0c0";

@@ -1,0 +1,3 @@
+import { box } from "./box.js";
+
+export const Button = () => box({ background: "#505050" });

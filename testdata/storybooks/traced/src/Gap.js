@@ -1,0 +1,3 @@
+import { box } from "./box.js";
+
+export const Gap = () => box({ background: "url(absent.svg)" });

@@ -1,0 +1,3 @@
+import { box } from "./box.js";
+
+export const Label = () => box({ background: "#606060" });

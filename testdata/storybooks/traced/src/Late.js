@@ -1,0 +1,3 @@
+import { box } from "./box.js";
+
+export default () => box({ background: "#808080" });

@@ -1,0 +1,3 @@
+import { box } from "./box.js";
+
+export const Logo = () => box({ background: "url(logo.svg)" });

@@ -1,0 +1,4 @@
+import { Card } from "./Card.js";
+
+export default { title: "Card", component: Card };
+export const One = {};

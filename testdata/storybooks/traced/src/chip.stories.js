@@ -1,0 +1,4 @@
+import { Chip } from "./Chip.js";
+
+export default { title: "Chip", component: Chip };
+export const One = {};

@@ -1,0 +1,4 @@
+import { Lazy } from "./Lazy.js";
+
+export default { title: "Lazy", component: Lazy };
+export const One = {};

@@ -1,0 +1,4 @@
+import { Logo } from "./Logo.js";
+
+export default { title: "Logo", component: Logo };
+export const One = {};

@@ -1,0 +1,4 @@
+import { Sibling } from "./Sibling.js";
+
+export default { title: "Sibling", component: Sibling };
+export const One = {};

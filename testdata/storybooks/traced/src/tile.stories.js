@@ -1,0 +1,4 @@
+import { Tile } from "./Tile.js";
+
+export default { title: "Tile", component: Tile };
+export const One = {};
