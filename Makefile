@@ -12,7 +12,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop demo generate fresh lint test test-go test-browser bench bench-capture bench-indexer clean
+.PHONY: build desktop demo generate fresh lint test test-go test-browser test-affected bench bench-capture bench-indexer clean
 
 build:
 	go build -trimpath -o build/bin/ ./cmd/...
@@ -48,7 +48,11 @@ $(WORK)/cases-storybook/index.json: $(WORKLOAD_TOOLS) $(shell find $(STORYBOOKS)
 $(WORK)/bench-storybook/index.json: $(WORKLOAD_TOOLS) $(wildcard $(STORYBOOKS)/bench/*.mjs)
 	cd $(STORYBOOKS)/bench && node make-storybook.mjs && node make-site.mjs && $(BUILD_STORYBOOK)
 
-$(WORK)/bench-storybook-large/index.json: $(WORKLOAD_TOOLS) $(wildcard $(STORYBOOKS)/bench/*.mjs)
+# These share a source folder, so they are built one after another.
+$(WORK)/bench-storybook-edited/index.json: $(WORK)/bench-storybook/index.json
+	cd $(STORYBOOKS)/bench && node make-storybook.mjs && node edit-storybook.mjs && $(BUILD_STORYBOOK)
+
+$(WORK)/bench-storybook-large/index.json: $(WORK)/bench-storybook-edited/index.json
 	cd $(STORYBOOKS)/bench && node make-storybook.mjs 10 && $(BUILD_STORYBOOK)
 
 generate: $(NODE_TOOLS)
@@ -80,11 +84,17 @@ test-browser: $(NODE_TOOLS) build desktop
 	scripts/need browser minio
 	npx vitest run --config e2e/vitest.config.ts
 
+# 50 random edits. SEED=N makes others.
+test-affected: $(WORKLOAD_TOOLS)
+	scripts/need browser
+	go test ./backend/capture -v -count=1 -timeout 60m -run TestRandomEdits -all-edits -edit-seed $(or $(SEED),1)
+
 bench: bench-capture bench-indexer
 
 bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json $(WORK)/bench-storybook-large/index.json
 	scripts/need browser
-	go run ./bench/capture -storybook $(WORK)/bench-storybook -large $(WORK)/bench-storybook-large -site $(STORYBOOKS)/bench/site
+	go run ./bench/capture -storybook $(WORK)/bench-storybook -edited $(WORK)/bench-storybook-edited \
+		-large $(WORK)/bench-storybook-large -site $(STORYBOOKS)/bench/site
 
 bench-indexer:
 	scripts/need minio

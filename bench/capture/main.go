@@ -38,6 +38,7 @@ type bench struct {
 
 func main() {
 	storybook := flag.String("storybook", "", "a built Storybook")
+	edited := flag.String("edited", "", "the same Storybook, built with one component edited")
 	large := flag.String("large", "", "a Storybook ten times its size, to weigh")
 	site := flag.String("site", "", "a site's folder")
 	storycap := flag.Bool("storycap", true, "include storycap")
@@ -59,7 +60,10 @@ func main() {
 			defer server.Close()
 			peers = append(peers, peer{"storycap", 3, storycapAt(server.URL, chromium)})
 		}
-		b.race([]string{*storybook}, peers)
+		full := b.race([]string{*storybook}, peers)[0]
+		if *edited != "" {
+			b.affected(*storybook, *edited, full)
+		}
 	}
 	if *site != "" {
 		b.race([]string{*site, "--viewport", "1280x720", "--viewport", "375x667"},
@@ -88,20 +92,15 @@ func storycapAt(url, chromium string) func(string) *exec.Cmd {
 }
 
 // race runs the tools in turns, each into an empty folder, so that all meet the same machine.
-func (b *bench) race(arguments []string, peers []peer) {
-	empty := func() string { return must(os.MkdirTemp(b.scratch, "")) }
-	ours := func() *exec.Cmd {
-		return exec.Command("build/bin/onionskin", append([]string{"capture", "--offline", "--json", "--store", empty()}, arguments...)...)
-	}
+// It returns the peers' times.
+func (b *bench) race(arguments []string, peers []peer) (medians []time.Duration) {
 	var ourTimes []time.Duration
 	peerTimes := make([][]time.Duration, len(peers))
 	hashes := map[string]map[string]bool{}
 	for range b.runs {
-		var output strings.Builder
-		cmd := ours()
-		cmd.Stdout = &output
-		ourTimes = append(ourTimes, must(measure.Time(cmd, incomplete)))
-		for _, shot := range gjson.Get(output.String(), `shots.#(status=="captured")#`).Array() {
+		took, build := timeCapture(b.empty(), arguments...)
+		ourTimes = append(ourTimes, took)
+		for _, shot := range build.Get(`shots.#(status=="captured")#`).Array() {
 			key := shot.Get("key").Str
 			if hashes[key] == nil {
 				hashes[key] = map[string]bool{}
@@ -109,7 +108,7 @@ func (b *bench) race(arguments []string, peers []peer) {
 			hashes[key][shot.Get("pixelHash").Str] = true
 		}
 		for i, p := range peers {
-			peerTimes[i] = append(peerTimes[i], must(measure.Time(p.command(empty()), 0)))
+			peerTimes[i] = append(peerTimes[i], must(measure.Time(p.command(b.empty()), 0)))
 		}
 	}
 	if len(hashes) == 0 {
@@ -124,12 +123,28 @@ func (b *bench) race(arguments []string, peers []peer) {
 	workload := fmt.Sprintf("%s, %d shots", filepath.Base(arguments[0]), len(hashes))
 	took := measure.Median(ourTimes)
 	fmt.Fprintf(b.table, "%s\tonionskin\t%.1f\t%d\t\t%d shots differ over %d runs\n",
-		workload, took.Seconds(), must(measure.PeakMB(ours(), incomplete)), unstable, b.runs)
+		workload, took.Seconds(), must(measure.PeakMB(capture(b.empty(), arguments...), incomplete)), unstable, b.runs)
 	for i, p := range peers {
 		theirs := measure.Median(peerTimes[i])
+		medians = append(medians, theirs)
 		fmt.Fprintf(b.table, "\t%s\t%.1f\t%d\t%.2fx\t%gx\n",
-			p.name, theirs.Seconds(), must(measure.PeakMB(p.command(empty()), 0)), theirs.Seconds()/took.Seconds(), p.target)
+			p.name, theirs.Seconds(), must(measure.PeakMB(p.command(b.empty()), 0)), theirs.Seconds()/took.Seconds(), p.target)
 	}
+	return medians
+}
+
+func (b *bench) empty() string { return must(os.MkdirTemp(b.scratch, "")) }
+
+func capture(store string, arguments ...string) *exec.Cmd {
+	return exec.Command("build/bin/onionskin", append([]string{"capture", "--offline", "--json", "--store", store}, arguments...)...)
+}
+
+func timeCapture(store string, arguments ...string) (took time.Duration, build gjson.Result) {
+	var output strings.Builder
+	cmd := capture(store, arguments...)
+	cmd.Stdout = &output
+	took = must(measure.Time(cmd, incomplete))
+	return took, gjson.Parse(output.String())
 }
 
 func check(err error) {
