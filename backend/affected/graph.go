@@ -57,9 +57,9 @@ func newGraph(files fs.FS, storyFiles map[string]bool) (*graph, error) {
 	})
 }
 
-func isCode(name string) bool {
-	return slices.Contains([]string{".js", ".mjs", ".css"}, path.Ext(name))
-}
+var codeExtensions = []string{".js", ".mjs", ".css"}
+
+func isCode(name string) bool { return slices.Contains(codeExtensions, path.Ext(name)) }
 
 func (g *graph) node(name string) *node {
 	if n, known := g.nodes[name]; known {
@@ -99,7 +99,8 @@ func (g *graph) parse(name string, text []byte) *node {
 	hash.Write([]byte(path.Dir(name) + "\x00"))
 	written := 0
 	for start, end := 0, 0; start < len(text); start = end + 1 {
-		for end = start; end < len(text) && isNameByte[text[end]]; end++ {
+		for end = start; end < len(text) && isNameByte[text[end]]; {
+			end++
 		}
 		word := text[start:end]
 		if len(word) < shortestName {
@@ -174,14 +175,4 @@ func (g *graph) start(page string) *closure {
 		return c
 	}
 	return g.walk(g.node(page), nil)
-}
-
-// isListed reports whether webpack's table names a file, whose hash no other text then holds.
-func (g *graph) isListed(name string) bool {
-	for _, values := range g.chunks {
-		if slices.ContainsFunc(values, func(value string) bool { return (isHash(value) || isCode(value)) && strings.Contains(name, value) }) {
-			return true
-		}
-	}
-	return false
 }

@@ -83,6 +83,15 @@ func TestWebpackTablesNameEachChunkAndNoStaleFile(t *testing.T) {
 	})
 }
 
+func TestAStaleChunkWithAnUnusualHashIsToldApart(t *testing.T) {
+	code := []string{"7.Xy1z.bundle.js", "7.Qr2s.bundle.js"}
+	table := chunkTable{}
+	table.take([]byte(webpackRuntimes[0](map[int]string{7: "Qr2s"})))
+	if found := table.files([]string{"7"}, code); found != nil || table.mentions(code[0]) >= table.mentions(code[1]) {
+		t.Errorf("found %v, with %d and %d mentions", found, table.mentions(code[0]), table.mentions(code[1]))
+	}
+}
+
 func signatureOf(t *rapid.T, files map[string]string) string {
 	folder := fstest.MapFS{}
 	for name, text := range files {

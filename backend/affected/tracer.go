@@ -136,8 +136,7 @@ func (t *Tracer) digest(path string) string {
 	t.digests[path] = missing
 	if info, name, addSlash := t.source.Lookup(path); info != nil {
 		data, err := fs.ReadFile(t.source.Files, name)
-		listed := isCode(name) && t.graph.isListed(name)
-		t.digests[path] = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(data, name, addSlash, listed, err != nil)))
+		t.digests[path] = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(data, name, addSlash, t.graph.chunks.mentions(name), err != nil)))
 	}
 	return t.digests[path]
 }
@@ -167,12 +166,26 @@ func (t *Tracer) record(p *part, urls []string) (beyond bool) {
 		if own || shared || p == t.preview && name == indexFile {
 			continue
 		}
+		// A mock's service worker passes on every request, and a chunk still concerns only its importers.
+		if p == t.background && t.isImported(name) {
+			continue
+		}
 		if p.Loaded == nil {
 			p.Loaded = map[string]string{}
 		}
 		p.Loaded[address.Path], beyond = t.digest(address.Path), true
 	}
 	return beyond
+}
+
+// isImported reports whether a file is in the closure of any stories file.
+func (t *Tracer) isImported(name string) bool {
+	for root := range t.graph.importers {
+		if _, found := t.closure(root).order[name]; found {
+			return true
+		}
+	}
+	return false
 }
 
 // SawPreview takes the requests of a Storybook that was starting.

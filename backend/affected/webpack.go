@@ -79,14 +79,36 @@ func isHash(value string) bool {
 // that loads it is recorded as having done so.
 func (t chunkTable) files(ids, code []string) (found []string) {
 	for _, id := range ids {
-		values := t[id]
+		values, byType := t[id], map[string][]string{}
 		for _, name := range code {
 			parts := strings.Split(path.Base(name), ".")
 			stale := slices.ContainsFunc(parts[1:], func(part string) bool { return isHash(part) && !slices.Contains(values, part) })
 			if slices.Contains(values, path.Base(name)) || values != nil && !stale && (parts[0] == id || parts[0] != "1" && slices.Contains(values, parts[0])) {
-				found = append(found, name)
+				byType[path.Ext(name)] = append(byType[path.Ext(name)], name)
+			}
+		}
+		for _, extension := range codeExtensions {
+			// Of several, all but one are left over from earlier builds, and only loading tells which.
+			if len(byType[extension]) == 1 {
+				found = append(found, byType[extension]...)
 			}
 		}
 	}
 	return found
+}
+
+// Shorter values are flags, or would match names by chance.
+const shortestHash = 4
+
+// mentions counts the parts of a file's name that the table holds. No other text has them, so only
+// a fall in this count shows that a file which is still there has been superseded.
+func (t chunkTable) mentions(name string) (count int) {
+	for _, values := range t {
+		for _, value := range values {
+			if isCode(name) && len(value) >= shortestHash && strings.Contains(name, value) {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -81,6 +81,24 @@ func TestABumpThatBuildsAlikeShootsNothingAndTheHeadShootsAll(t *testing.T) {
 	p.shoot().wantReason("padded--one", "the preview changed: iframe.html")
 }
 
+func TestAServiceWorkerThatPassesChunksOnSharesNoneOfThem(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "vite")
+	p.write("static/worker.js", "onactivate = () => clients.claim(); onfetch = (e) => e.respondWith(fetch(e.request));")
+	p.replace(".storybook/preview.js", "decorators", `async beforeAll() {
+		navigator.serviceWorker.register("worker.js");
+		if (!navigator.serviceWorker.controller) await new Promise((done) => navigator.serviceWorker.oncontrollerchange = done);
+	}, decorators`)
+	p.Only = []string{"label--*", "lazy--*"}
+	p.build()
+	p.shoot()
+	p.replace("src/Late.js", "#808080", "#cc2200")
+	p.build()
+	b := p.shoot()
+	b.wantStatus("label--one", manifest.Inherited, "")
+	b.wantColour("lazy--one", 40, 25, red)
+}
+
 func TestIgnoredModules(t *testing.T) {
 	p := newProject(t, "vite")
 	t.Chdir(p.dir)
