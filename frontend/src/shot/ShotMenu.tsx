@@ -55,10 +55,15 @@ export function ShotMenu(props: ShotMenuProps) {
 function Items({ builds, entry, inspection, done }: ShotMenuProps & { done: () => void }) {
   const [state, setState] = useState<{ busy?: boolean; failure?: string }>({});
   const download = (label: string, run: () => Promise<void>) => {
-    const start = () => {
+    const start = async () => {
       if (state.busy) return;
       setState({ busy: true });
-      run().then(done, (error: unknown) => setState({ failure: messageOf(error) }));
+      try {
+        await run();
+        done();
+      } catch (error) {
+        setState({ failure: messageOf(error) });
+      }
     };
     return <button key={label} type="button" onClick={start}>Download the {label}<Icon name="download" /></button>;
   };
