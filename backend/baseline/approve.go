@@ -21,6 +21,8 @@ type Approval struct {
 	// Rejected changes and Failed shots were left as the baseline had them.
 	Rejected []*compare.Pair `json:"rejected"`
 	Failed   []*compare.Pair `json:"failed"`
+	// So were the Outdated ones, whose baseline has changed since the check.
+	Outdated []*compare.Pair `json:"outdated,omitempty"`
 
 	check           *Check
 	next            *manifest.Build
@@ -37,7 +39,7 @@ func matches(pattern string, pair *compare.Pair) bool {
 }
 
 // choose builds the next baseline: the old one, with the accepted shots in place of theirs.
-func (c *Check) choose(patterns []string) (*Approval, error) {
+func (c *Check) choose(patterns []string, seen map[manifest.Change]bool) (*Approval, error) {
 	base, head := c.BaseBuild, c.HeadBuild
 	a := &Approval{check: c, Accepted: []*compare.Pair{}, Rejected: []*compare.Pair{}, Failed: []*compare.Pair{}}
 	shots := map[string]manifest.Shot{}
@@ -61,6 +63,8 @@ func (c *Check) choose(patterns []string) (*Approval, error) {
 			continue
 		case pair.Status == compare.Failed && !mends:
 			a.Failed = append(a.Failed, pair)
+		case !seen[pair.Change()]:
+			a.Outdated = append(a.Outdated, pair)
 		case pair.Verdict == manifest.Rejected && len(patterns) == 0:
 			a.Rejected = append(a.Rejected, pair)
 		default:
@@ -78,7 +82,7 @@ func (c *Check) choose(patterns []string) (*Approval, error) {
 		return nil, fmt.Errorf("no change of the last check matches %q, so nothing was approved", unused[0])
 	}
 	moved := len(c.Environment) > 0 && !c.Missing
-	if moved && (len(patterns) > 0 || head.Filtered || len(a.Failed)+len(a.Rejected) > 0) {
+	if moved && (len(patterns) > 0 || head.Filtered || len(a.Failed)+len(a.Rejected)+len(a.Outdated) > 0) {
 		return nil, fmt.Errorf("the baseline is from another environment (%s differs), and one baseline cannot mix two: "+
 			"approve there, or here after a check of every shot with none failed or rejected, and with no pattern", c.Environment[0].Name)
 	}

@@ -78,10 +78,11 @@ func (l *Loop) follow(ctx context.Context, name manifest.PointerName) (*manifest
 
 // Check compares a new build with the baseline, and remembers it for Approve.
 func (l *Loop) Check(ctx context.Context, head *manifest.Build) (*Check, error) {
-	if err := l.Repo.SetPointer(ctx, manifest.Pointer{PointerName: l.own(manifest.Checked), Build: head.ID, Folder: l.Folder}); err != nil {
+	check, err := l.compare(ctx, head)
+	if err != nil {
 		return nil, err
 	}
-	return l.compare(ctx, head)
+	return check, l.Repo.SetPointer(ctx, manifest.Pointer{PointerName: l.own(manifest.Checked), Build: head.ID, Base: check.Base, Folder: l.Folder})
 }
 
 func (l *Loop) compare(ctx context.Context, head *manifest.Build) (*Check, error) {
@@ -96,6 +97,12 @@ func (l *Loop) compare(ctx context.Context, head *manifest.Build) (*Check, error
 	if check.Comparison, err = review.Builds(ctx, l.Catalog, base, head); err != nil {
 		return nil, err
 	}
+	// What was accepted under an earlier baseline has been undone since, and may not come back unseen.
+	for _, pair := range check.Shots {
+		if pair.Verdict == manifest.Accepted && (check.Missing || pair.JudgedAt.Before(base.CreatedAt)) {
+			pair.Verdict, pair.Reviewer = "", ""
+		}
+	}
 	if check.Missing && l.Folder == "" {
 		check.Environment, err = l.otherEnvironment(ctx, head)
 	}
@@ -106,6 +113,21 @@ func (l *Loop) compare(ctx context.Context, head *manifest.Build) (*Check, error
 // no difference can be the environment's.
 func (c *Check) Trustworthy() bool {
 	return !c.Missing && c.Complete() && (len(c.Environment) == 0 || !c.Differs())
+}
+
+// seenChanges are those that a check showed. The baseline may have moved since, as by a pull.
+func (l *Loop) seenChanges(ctx context.Context, baseID string, head *manifest.Build) (seen map[manifest.Change]bool, err error) {
+	base := &manifest.Build{}
+	if baseID != "" {
+		if base, err = l.Repo.Build(ctx, baseID); err != nil {
+			return nil, fmt.Errorf("the last check is too old to approve: run it again: %w", err)
+		}
+	}
+	seen = map[manifest.Change]bool{}
+	for _, pair := range compare.Builds(base, head).Shots {
+		seen[pair.Change()] = true
+	}
+	return seen, nil
 }
 
 // Approve accepts the changes of the last check that match a pattern, or all that were not rejected.
@@ -120,12 +142,16 @@ func (l *Loop) Approve(ctx context.Context, patterns []string, author string) (a
 	if l.Folder == "" {
 		l.Folder = pointer.Folder
 	}
+	seen, err := l.seenChanges(ctx, pointer.Base, head)
+	if err != nil {
+		return nil, err
+	}
 	err = store.RetryConflicts(ctx, func() error {
 		check, err := l.compare(ctx, head)
 		if err != nil {
 			return err
 		}
-		if approval, err = check.choose(patterns); err != nil || !approval.changesBaseline {
+		if approval, err = check.choose(patterns, seen); err != nil || !approval.changesBaseline {
 			return err
 		}
 		return check.keeper.save(ctx, approval.next)

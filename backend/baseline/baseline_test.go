@@ -157,6 +157,53 @@ func TestCheckoutsThatShareAStoreLoseNoApproval(t *testing.T) {
 	}
 }
 
+func TestApproveLeavesWhatOthersChangedAfterTheCheck(t *testing.T) {
+	bothKeepers(t, func(t *testing.T, l *Loop) {
+		check(t, l, "1", map[string]uint8{"a": 0, "bb": 0})
+		must(l.Approve(t.Context(), nil, "tester"))
+		check(t, l, "1", map[string]uint8{"a": 200, "bb": 0})
+
+		teammate := *l
+		teammate.Checkout = t.TempDir()
+		if l.Folder != "" {
+			teammate.Folder = filepath.Join(l.Checkout, l.Folder)
+		}
+		check(t, &teammate, "1", map[string]uint8{"a": 0, "bb": 100, "ccc": 0})
+		must(teammate.Approve(t.Context(), nil, "teammate"))
+
+		if a := must(l.Approve(t.Context(), nil, "tester")); len(a.Accepted) != 1 || len(a.Outdated) != 2 {
+			t.Errorf("approval = %+v", a)
+		}
+		if c := check(t, l, "1", map[string]uint8{"a": 200, "bb": 100, "ccc": 0}); c.Unchanged != 3 {
+			t.Errorf("counts = %+v", c.ResultCounts)
+		}
+	})
+}
+
+func TestAChangeThatWasUndoneDiffersWhenItComesBack(t *testing.T) {
+	bothKeepers(t, func(t *testing.T, l *Loop) {
+		for _, shade := range []uint8{0, 200, 0} {
+			check(t, l, "1", map[string]uint8{"a": shade})
+			must(l.Approve(t.Context(), nil, "tester"))
+		}
+		if !check(t, l, "1", map[string]uint8{"a": 200}).Differs() {
+			t.Error("an approval of an earlier baseline let it pass")
+		}
+	})
+}
+
+func TestAListingSurvivesKeepingBothSidesOfAMerge(t *testing.T) {
+	const merged = `{"format": 1, "shots": [
+    {"key":"a","id":"a","file":"a.png"},
+    {"key":"c","id":"c","file":"c.png"}
+    {"key":"a","id":"a","file":"a.png"},
+    {"key":"b","id":"b","file":"b.png"}
+  ]}`
+	if l, err := parseListing([]byte(strings.ReplaceAll(merged, "\n", "\r\n"))); err != nil || len(l.Shots) != 3 {
+		t.Errorf("listing = %+v, %v", l, err)
+	}
+}
+
 func TestAComponentFolderWithoutAStoryIsFound(t *testing.T) {
 	l := newLoop(t, "")
 	for _, folder := range []string{"Button/stories", "Buttons", "Card", ".cache"} {

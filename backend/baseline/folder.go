@@ -20,20 +20,15 @@ import (
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/review"
-	"github.com/onionskin/onionskin/backend/store"
-	"github.com/onionskin/onionskin/backend/store/dir"
 )
 
-const (
-	parallelFiles = 8
-	maxFileBytes  = 256 << 20
-)
+const parallelFiles = 8
 
 // folderKeeper has one baseline, as files to commit. It copies them into the store to compare
 // them, so the viewer can show them too.
 type folderKeeper struct {
 	loop   *Loop
-	files  store.Store
+	files  files
 	listed *listing
 	loaded *manifest.Build
 }
@@ -45,11 +40,8 @@ func (k *folderKeeper) load(ctx context.Context, head *manifest.Build) (_ *manif
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(k.loop.Checkout, folder)
 	}
-	if k.files, err = dir.Open(folder); err != nil {
-		return nil, err
-	}
-	k.listed, k.loaded = &listing{}, &manifest.Build{}
-	text, _, err := store.Read(ctx, k.files, listingName, manifest.MaxDocumentBytes)
+	k.files, k.listed, k.loaded = files(folder), &listing{}, &manifest.Build{}
+	text, err := k.files.read(listingName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -74,7 +66,6 @@ func (k *folderKeeper) load(ctx context.Context, head *manifest.Build) (_ *manif
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(build.Shots, func(a, b manifest.Shot) int { return cmp.Compare(a.Key, b.Key) })
 	k.loaded, err = k.storeOnce(ctx, build)
 	return k.loaded, err
 }
@@ -82,12 +73,12 @@ func (k *folderKeeper) load(ctx context.Context, head *manifest.Build) (_ *manif
 // importShot fails only the shot for a file that cannot be used. Its error is the store's.
 func (k *folderKeeper) importShot(ctx context.Context, listed listedShot) (shot manifest.Shot, err error) {
 	shot = manifest.Shot{Key: listed.Key, ID: listed.ID, Variant: listed.Variant, Group: listed.Group, Name: listed.Name, Rules: listed.Rules}
-	png, _, unusable := store.Read(ctx, k.files, listed.File, maxFileBytes)
+	png, unusable := k.files.read(listed.File)
 	var hashes pixel.Print
 	if unusable == nil {
 		hashes, unusable = pixel.Fingerprint(png)
 	} else if errors.Is(unusable, fs.ErrNotExist) {
-		unusable = errors.New("the file is missing")
+		unusable = errors.New("the file is missing: restore it, or approve to write it again")
 	}
 	if unusable != nil {
 		shot.Status, shot.Error = manifest.Failed, fmt.Sprintf("%s: %v", listed.File, unusable)
@@ -139,7 +130,7 @@ func (k *folderKeeper) save(ctx context.Context, next *manifest.Build) error {
 	for _, i := range changed {
 		png, err := review.Image(ctx, k.loop.Repo, &next.Shots[i])
 		if err == nil {
-			err = k.files.Put(ctx, names[i], png, store.PutOptions{})
+			err = k.files.write(names[i], png)
 		}
 		if err != nil {
 			return err
@@ -147,15 +138,16 @@ func (k *folderKeeper) save(ctx context.Context, next *manifest.Build) error {
 	}
 	text, err := updated.encode()
 	if err == nil {
-		err = k.files.Put(ctx, listingName, text, store.PutOptions{})
+		err = k.files.write(listingName, text)
 	}
 	kept := foldedSet(names)
 	for _, stale := range k.listed.Shots {
 		if err == nil && !kept[strings.ToLower(stale.File)] {
-			err = k.files.Delete(ctx, stale.File)
+			err = k.files.remove(stale.File)
 		}
 	}
-	return err
+	// If the folder is put back as it was, that is a new baseline, to which this approval does not apply.
+	return cmp.Or(err, k.loop.Catalog.Store().Delete(ctx, manifest.PointerKey(k.loop.Repo.Dir(), k.loop.own(manifest.Imported))))
 }
 
 // foldedSet holds names as a disk that ignores case sees them.
@@ -192,7 +184,7 @@ func (k *folderKeeper) fileNames(shots []manifest.Shot) []string {
 
 // checkFree refuses to replace a file that the listing does not own.
 func (k *folderKeeper) checkFree(ctx context.Context, name string, shot *manifest.Shot) error {
-	present, _, err := store.Read(ctx, k.files, name, maxFileBytes)
+	present, err := k.files.read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -2,11 +2,14 @@ package baseline
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
+	"slices"
 
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
@@ -38,19 +41,18 @@ func parseListing(text []byte) (*listing, error) {
 	if bytes.Contains(text, []byte("\n<<<<<<< ")) {
 		return nil, errors.New("it has a merge conflict: keep the lines of both sides, then check and approve again")
 	}
+	// Keeping both sides of a conflict leaves a comma out, and can repeat a line.
+	text = regexp.MustCompile(`\}(\s*\n\s*\{"key")`).ReplaceAll(text, []byte("},$1"))
 	var l listing
 	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &l); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: restore the file, or remove it and approve a new baseline", err)
 	}
-	keys := map[string]bool{}
+	slices.SortStableFunc(l.Shots, func(a, b listedShot) int { return cmp.Compare(a.Key, b.Key) })
+	l.Shots = slices.CompactFunc(l.Shots, func(a, b listedShot) bool { return a.Key == b.Key })
 	for _, shot := range l.Shots {
 		if !fs.ValidPath(shot.File) || path.Ext(shot.File) != ".png" {
 			return nil, fmt.Errorf("%q is not a PNG file inside the folder", shot.File)
 		}
-		if keys[shot.Key] {
-			return nil, fmt.Errorf("it lists %q twice", shot.Key)
-		}
-		keys[shot.Key] = true
 	}
 	return &l, manifest.CheckFormat(l.Format)
 }

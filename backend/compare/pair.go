@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
@@ -52,6 +53,8 @@ type Pair struct {
 	// Base and Head are nil where the build does not know the shot.
 	Base *manifest.Shot `json:"-"`
 	Head *manifest.Shot `json:"-"`
+	// JudgedAt is when the verdict was given.
+	JudgedAt time.Time `json:"-"`
 	// Rules are the head's.
 	Rules pixel.Rules `json:"-"`
 }

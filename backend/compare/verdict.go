@@ -36,7 +36,7 @@ func (c *Comparison) ApplyApprovals(approvals []manifest.Approval) {
 	for _, pair := range c.Shots {
 		pair.Verdict, pair.Reviewer = "", ""
 		if a := newest[pair.Change()]; a != nil && a.Verdict != manifest.Undone && pair.Reviewable() {
-			pair.Verdict, pair.Reviewer = a.Verdict, a.Author
+			pair.Verdict, pair.Reviewer, pair.JudgedAt = a.Verdict, a.Author, a.CreatedAt
 		}
 	}
 }

@@ -31,6 +31,7 @@ type Pointer struct {
 	PointerName
 	Build   string    `json:"build"`
 	MovedAt time.Time `json:"movedAt"`
-	// Folder is the baseline folder that a check used, if it used one.
+	// Base is the build that a check compared with, and Folder the baseline folder, if it used one.
+	Base   string `json:"base,omitempty"`
 	Folder string `json:"folder,omitempty"`
 }

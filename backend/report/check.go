@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/onionskin/onionskin/backend/baseline"
 	"github.com/onionskin/onionskin/backend/compare"
@@ -29,6 +31,9 @@ func Check(c *baseline.Check, inFolder bool, command func(...string) string) str
 			count(c.Added, "shot"), command("approve"))
 		return out.String()
 	}
+	if base := c.BaseBuild; !inFolder {
+		fmt.Fprintf(&out, "Baseline: approved on %s, %s\n\n", Text(cmp.Or(base.Branch, "no branch")), age(base.CreatedAt, time.Now()))
+	}
 	out.WriteString(Comparison(c.Comparison))
 	view := command("view", c.Base, c.Head)
 	switch {
@@ -49,6 +54,9 @@ func Approval(a *baseline.Approval) string {
 	var shots table
 	for _, pair := range a.Rejected {
 		shots.add("kept", pair.Key, "rejected in the viewer: name it to accept it")
+	}
+	for _, pair := range a.Outdated {
+		shots.add("kept", pair.Key, "the baseline changed after the check: check again")
 	}
 	for _, pair := range a.Failed {
 		shots.add("failed", pair.Key, "not recorded: "+firstLine(pair.Error))

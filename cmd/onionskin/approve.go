@@ -71,7 +71,7 @@ func (a *app) approveCheck(cmd *cobra.Command, branch string, patterns []string)
 		return err
 	}
 	refresh(ctx, loop.Repo)
-	return a.conclude(approval, report.Approval(approval), len(approval.Failed) == 0, false)
+	return a.conclude(approval, report.Approval(approval), len(approval.Failed)+len(approval.Outdated) == 0, false)
 }
 
 func (a *app) storeVerdicts(ctx context.Context, baseRef, headRef string, tokens map[manifest.Verdict][]string) error {
