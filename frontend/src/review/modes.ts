@@ -38,7 +38,7 @@ export function arrange(inspection: Inspection, difference: Difference | undefin
     return [...bandZones(segments, whole.width, side), ...areas];
   };
   const scene = (label: string, layers: Layer[], side?: SideName, sheet = whole): Scene => ({
-    label, sheet, layers, zones: zones(side), outlines: look.outlines ? (difference?.regions ?? []) : [], outlineColour: palette.changed,
+    label, sheet, layers, zones: zones(side), outlines: look.outlines ? (difference?.regions ?? []) : [], outlineColour: palette.outline,
   });
   const alone = (side: SideName): Scene[] => {
     const picture = inspection[side]?.picture;

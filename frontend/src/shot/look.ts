@@ -10,9 +10,9 @@ export type Mode = (typeof modes)[number];
 
 /** In each pair the colours differ in lightness as well as hue, and none sets red against green. */
 export const palettes = [
-  { name: "magenta", changed: "#d00088", excused: "#ffc857" },
-  { name: "blue", changed: "#0050e0", excused: "#ffa033" },
-  { name: "black", changed: "#000000", excused: "#40c8f0" },
+  { name: "magenta", changed: "#d00088", excused: "#ffc857", outline: "#e0189a" },
+  { name: "blue", changed: "#0050e0", excused: "#ffa033", outline: "#2b76ff" },
+  { name: "black", changed: "#000000", excused: "#40c8f0", outline: "#767676" },
 ] as const;
 
 export type Palette = (typeof palettes)[number];
