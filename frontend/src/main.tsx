@@ -10,9 +10,10 @@ import { followTheme } from "./theme";
 import { Frame } from "./ui/Frame";
 
 function App() {
-  const { r, project = "", a, b } = route.value;
+  const { r, project = "", a, b, build, layout } = route.value;
   if (atStart.value) return <Frame><Start /></Frame>;
-  if (r && a && b) return <Review repo={r} project={project} base={a} head={b} />;
+  if (r && build) return <Review repo={r} project={project} head={build} />;
+  if (r && a && b && layout !== "pick") return <Review repo={r} project={project} base={a} head={b} />;
   return r ? <Repo key={r} name={r} /> : <Home />;
 }
 

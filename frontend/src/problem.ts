@@ -6,6 +6,8 @@ export interface Problem {
   detail?: string | undefined;
   /** A command that may put it right. */
   command?: string | undefined;
+  /** A setting to paste somewhere. */
+  snippet?: string | undefined;
 }
 
 export class ProblemError extends Error {

@@ -1,8 +1,14 @@
-// Reads the store, whose root is the folder that the page was served from.
+// Reads the store, whose root is the folder that the page was served from, unless a link names another.
+import { host } from "./host";
 import { messageOf, type Problem, ProblemError } from "./problem";
+import { linkedStore } from "./route";
+
+/** A viewer that can write has one store, whatever a link says. */
+export const remoteStore = host === "static" ? linkedStore : null;
 
 export function objectURL(key: string): string {
-  return new URL(`./${key.split("/").map(encodeURIComponent).join("/")}`, location.href).href;
+  const path = key.split("/").map(encodeURIComponent).join("/");
+  return remoteStore ? `${remoteStore.replace(/\/$/, "")}/${path}` : new URL(`./${path}`, location.href).href;
 }
 
 /** Reads an object, or nothing if it is missing. */
@@ -14,9 +20,9 @@ export async function findObject(key: string): Promise<ArrayBuffer | undefined> 
     if (response.ok) return await response.arrayBuffer();
     // A bucket that may not be listed answers 403 for a missing key.
     if (response.status === 404 || response.status === 403) return undefined;
-    const text = response.headers.get("Content-Type")?.startsWith("text/plain") ? await response.text() : "";
-    throw new Error(text.trim() || `status ${response.status}`);
+    throw await refusal(response);
   } catch (error) {
+    if (error instanceof TypeError && (await lacksCORS(key))) throw new ProblemError(missingCORS);
     throw new ProblemError({
       title: "The store could not be read",
       detail: `${key}: ${messageOf(error)}`,
@@ -32,4 +38,27 @@ export async function readObject(keys: string[], missing: Problem): Promise<Arra
     if (data) return data;
   }
   throw new ProblemError({ detail: `${keys[0]} is missing, or may not be read`, ...missing });
+}
+
+/** Adds a document to a folder, and returns it as it was stored. The body is text, since the desktop's webview cannot send a Blob. */
+export async function addObject<T>(folder: string, document: object): Promise<T> {
+  const response = await fetch(objectURL(folder), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(document) });
+  if (!response.ok) throw await refusal(response);
+  return (await response.json()) as T;
+}
+
+async function refusal(response: Response): Promise<Error> {
+  const text = response.headers.get("Content-Type")?.startsWith("text/plain") ? await response.text() : "";
+  return new Error(text.trim() || `status ${response.status}`);
+}
+
+const missingCORS: Problem = {
+  title: "The store does not let this page read it",
+  advice: "It is on another origin. Add this CORS rule to its bucket, then reload.",
+  snippet: JSON.stringify([{ AllowedOrigins: [location.origin], AllowedMethods: ["GET", "HEAD"], AllowedHeaders: ["*"] }], null, 2),
+};
+
+/** A browser reports missing CORS just as it does a lost connection. A request that asks to read nothing tells them apart. */
+function lacksCORS(key: string): Promise<boolean> {
+  return fetch(objectURL(key), { method: "HEAD", mode: "no-cors", cache: "no-store" }).then(({ type }) => type === "opaque", () => false);
 }

@@ -1,19 +1,12 @@
 // The theme follows the system until the reader picks the other one.
+import { withStorage } from "./storage";
+
 const storageKey = "onionskin.theme";
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const root = document.documentElement;
 
 function systemTheme(): string {
   return systemDark.matches ? "dark" : "light";
-}
-
-// Touching localStorage throws where site data is blocked; the choice then lasts for this page.
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
 }
 
 export function followTheme(): void {

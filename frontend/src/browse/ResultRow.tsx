@@ -1,25 +1,41 @@
 import type { ResultInfo } from "../manifest";
 import { Link } from "../ui/controls";
-import { needsReview, StatusBadge, statusOrder } from "../ui/status";
+import { StatusBadge } from "../ui/status";
 import { ago, dotted, matches, number, shortCommit } from "../wording";
+
+const tallied = ["failed", "changed", "added", "removed", "renamed"] as const;
 
 export function resultMatches(search: string | undefined, repo: string, result: ResultInfo): boolean {
   const { pull, branch, commit, project, owners = [] } = result;
   return matches(search, repo, pull && `#${pull.number}`, pull?.title, pull?.author, branch, commit, project, ...owners);
 }
 
+/** Keeps only the newest of a pull request's results, which are listed newest first. */
+export function latestResults(results: ResultInfo[]): ResultInfo[] {
+  const seen = new Set<string>();
+  return results.filter(({ pull, project = "" }) => {
+    if (!pull) return true;
+    const key = `${pull.number} ${project}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
 /** A recorded comparison, as a link to it. */
-export function ResultRow({ repo, result }: { repo: string; result: ResultInfo }) {
-  const { pull, base, baseRepo, head } = result;
-  const tally = statusOrder.flatMap((status) => (status !== "pending" && needsReview(status) && result.counts[status] ? [[status, result.counts[status]] as const] : []));
+export function ResultRow({ repo, result, withRepo }: { repo: string; result: ResultInfo; withRepo?: boolean }) {
+  const { pull, base, baseRepo, head, branch, counts } = result;
+  const tally = tallied.filter((status) => counts[status] > 0);
+  const title = pull?.title || branch || head;
   return (
-    <Link class="row" to={{ r: repo, a: baseRepo ? `${baseRepo}@${base}` : base, b: head }}>
+    <Link class="row result" to={{ r: repo, a: baseRepo ? `${baseRepo}@${base}` : base, b: head }}>
       <span class="lines">
-        <strong>{pull?.title || result.branch || head}</strong>
-        <small>{dotted(pull && `#${pull.number}`, result.project, pull?.author, shortCommit(result.commit), ago(result.createdAt))}</small>
+        <strong>{title}</strong>
+        <small>{dotted(withRepo && repo, pull && `#${pull.number}`, result.project, pull?.author, branch !== title && branch, shortCommit(result.commit), result.owners?.join(", "))}</small>
       </span>
-      {tally.map(([status, shots]) => <StatusBadge key={status} status={status}>{`${number(shots)} ${status}`}</StatusBadge>)}
-      {tally.length === 0 && <StatusBadge status="unchanged">no changes</StatusBadge>}
+      <span class="tally">
+        {tally.map((status) => <StatusBadge key={status} status={status}>{`${number(counts[status])} ${status}`}</StatusBadge>)}
+        {tally.length === 0 && <StatusBadge status="unchanged">{counts.unchanged + counts.ignored > 0 ? "no changes" : "nothing compared"}</StatusBadge>}
+      </span>
+      <time dateTime={result.createdAt}>{ago(result.createdAt)}</time>
     </Link>
   );
 }

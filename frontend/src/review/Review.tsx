@@ -7,10 +7,15 @@ import { Frame } from "../ui/Frame";
 import { Icon } from "../ui/Icon";
 import { step } from "../ui/Listbox";
 import { Loading, Notice, useLoad } from "../ui/states";
+import { needsReview } from "../ui/status";
+import { useJudging } from "../verdicts/judging";
+import { Unsaved, VerdictBar } from "../verdicts/VerdictBar";
+import { VerdictButtons } from "../verdicts/VerdictButtons";
 import { count, number, shortCommit, shotTitle } from "../wording";
 import { BuildBar } from "./BuildBar";
 import { Comparison, type Refs } from "./comparison";
-import { groupEntries, linkTo, selectEntry, shotOf } from "./selection";
+import { Filters } from "./Filters";
+import { filterEntries, groupEntries, isFiltered, linkTo, noFilter, selectEntry, shotOf } from "./selection";
 import { ShotList } from "./ShotList";
 import { ShotView } from "./ShotView";
 
@@ -25,39 +30,57 @@ export function Review(refs: Refs) {
   );
 }
 
+/** The groups that the link's filters leave, and those of them that are on show. */
+function useGroups({ entries, verdicts }: Comparison) {
+  const { q, show, verdict, viewport, variant, browser, layout, build } = route.value;
+  const all = entries.value;
+  // Verdicts change what is listed only while they are filtered on.
+  const revision = verdict && verdicts.revision.value;
+  const groups = useMemo(
+    () => groupEntries(filterEntries(all, { q, verdict, viewport, variant, browser }, verdicts)),
+    [all, q, verdict, viewport, variant, browser, verdicts, revision],
+  );
+  const onlyChanges = layout === "grid" && !build;
+  const shown = useMemo(() => groups.filter(({ status }) => (show ? status === show : !onlyChanges || needsReview(status))), [groups, show, onlyChanges]);
+  return { all, groups, shown, listed: useMemo(() => shown.flatMap((group) => group.entries), [shown]) };
+}
+
 function Shots({ comparison }: { comparison: Comparison }) {
-  const { r, q, show, id, key, type } = route.value;
-  const all = comparison.entries.value;
-  const groups = useMemo(() => groupEntries(all, q), [all, q]);
-  const shown = useMemo(() => groups.filter(({ status }) => !show || status === show), [groups, show]);
-  const listed = useMemo(() => shown.flatMap(({ entries }) => entries), [shown]);
-  const selected = useMemo(() => selectEntry(all, listed, { id, key, type, show, q }), [all, listed, id, key, type, show, q]);
+  const link = route.value;
+  const { verdicts } = comparison;
+  const grid = link.layout === "grid";
+  const { all, groups, shown, listed } = useGroups(comparison);
+  const selected = useMemo(() => selectEntry(all, listed, link), [all, listed, link]);
   // On a phone the list covers the shot while it is open.
   const [listOpen, setListOpen] = useState(false);
 
-  const title = selected && shotTitle(shotOf(selected));
-  useEffect(() => setTitle(title, r), [title, r]);
+  const title = selected && !grid ? shotTitle(shotOf(selected)) : undefined;
+  useEffect(() => setTitle(title, link.r), [title, link.r]);
 
   const select = (entry: Entry | undefined) => entry && adjust(linkTo(entry, all));
   const choose = (entry: Entry) => {
     setListOpen(false);
-    if (entry !== selected) go({ ...route.value, ...linkTo(entry, all) });
+    if (grid) select(entry);
+    if (grid || entry !== selected) go({ ...route.value, ...linkTo(entry, all), layout: undefined });
   };
   const position = selected ? listed.indexOf(selected) : -1;
+  const judging = useJudging(verdicts, { all, listed, open: grid && position < 0 ? undefined : selected, select });
+  const actions = selected?.token && <VerdictButtons ruling={verdicts.of(selected)} onDecide={judging.decideOpen} />;
   return (
-    <div class="review" data-list-open={listOpen}>
+    <div class="review" data-layout={grid ? "grid" : "list"} data-list-open={listOpen}>
       <div class="warnings">
         {comparison.warnings.map((warning) => <p key={warning} class="banner" data-status="changed" role="note"><Icon name="alert" />{warning}</p>)}
       </div>
-      <aside aria-label="Shots of the comparison">
-        <ShotList groups={groups} shown={shown} selected={selected} onSelect={select} onChoose={choose} />
+      <aside aria-label="List of shots">
+        <Filters all={all} groups={groups} />
+        {listed.length === 0 && (isFiltered(link) ? <NoMatch /> : grid && <NothingOpen entries={all} />)}
+        <ShotList groups={shown} grid={grid} selected={selected} verdicts={verdicts} judging={judging} onSelect={select} onChoose={choose} />
+        <VerdictBar comparison={comparison} judging={judging} />
         <Progress comparison={comparison} />
       </aside>
-      {selected ? (
-        <ShotView comparison={comparison} entry={selected} next={listed[position + 1]} />
-      ) : (
-        <section class="shot"><NothingOpen entries={all} /></section>
-      )}
+      {!grid && selected && <ShotView comparison={comparison} entry={selected} next={listed[position + 1]} actions={actions} />}
+      {!grid && !selected && <section class="shot">{link.id ? <NoSuchShot id={link.id} /> : <NothingOpen entries={all} />}</section>}
+      <Unsaved comparison={comparison} />
       <nav class="pager" aria-label="Shots">
         <ActionButton action="previousShot" icon="up" disabled={position <= 0} run={() => select(step(listed, selected, -1))} />
         <button type="button" class="tool" aria-expanded={listOpen} onClick={() => setListOpen(!listOpen)}>
@@ -82,10 +105,22 @@ function Progress({ comparison }: { comparison: Comparison }) {
   );
 }
 
+function NoMatch() {
+  return (
+    <p class="no-match">
+      No shot matches.
+      <button type="button" class="button" onClick={() => adjust(noFilter)}>Clear the filters</button>
+    </p>
+  );
+}
+
+function NoSuchShot({ id }: { id: string }) {
+  return <Notice title={route.value.build ? "This build has no such shot" : "Neither build has this shot"} detail={id} advice="It may have been renamed. Pick one from the list." />;
+}
+
 function NothingOpen({ entries }: { entries: Entry[] }) {
-  const { id, q, show } = route.value;
-  if (id) return <Notice title="Neither build has this shot" detail={id} advice="It may have been renamed. Pick one from the list." />;
-  if (q || show) return <Notice icon="search" title="No shot matches" advice="Change the filter, or clear it." />;
+  if (isFiltered(route.value)) return <Notice icon="search" title="No shot matches" advice="Change the filters, or clear them." />;
+  if (route.value.build) return <Notice icon="image" title="This build has no shots" advice="Pick another build." />;
   const unchanged = entries.filter(({ status }) => status === "unchanged").length;
   if (unchanged === 0) return <Notice title="Nothing was compared" advice="These builds hold no shots to compare. Pick another build, or capture without a filter." />;
   const rest = entries.length - unchanged;

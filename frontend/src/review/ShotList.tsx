@@ -1,92 +1,122 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Entry } from "../engine/protocol";
-import { adjust, route } from "../route";
-import { objectURL } from "../store";
-import { Search } from "../ui/controls";
+import type { Ruling } from "../manifest";
 import { Icon } from "../ui/Icon";
-import { Listbox } from "../ui/Listbox";
+import { Listbox, type Section } from "../ui/Listbox";
 import { needsReview, statuses, StatusSign } from "../ui/status";
+import type { Judging } from "../verdicts/judging";
+import { rulingName, verdictLooks } from "../verdicts/VerdictButtons";
+import type { Verdicts } from "../verdicts/verdicts";
 import { dotted, number, shotTitle, variantName } from "../wording";
-import { pixelsOf } from "./inspection";
-import { type Group, shotOf } from "./selection";
+import { componentOf, type Group, shotOf } from "./selection";
+import { Thumbnail } from "./Thumbnail";
 
 interface ShotListProps {
-  /** Every group that the search leaves, and those of them that the status filter leaves. */
   groups: Group[];
-  shown: Group[];
+  grid: boolean;
   selected: Entry | undefined;
+  verdicts: Verdicts;
+  judging: Judging;
   onSelect: (entry: Entry) => void;
   onChoose: (entry: Entry) => void;
 }
 
-/** A thumbnail is the whole image, so one larger than this would cost more than it tells. */
-const thumbnailPixels = 12_000_000;
-
-export function ShotList({ groups, shown, selected, onSelect, onChoose }: ShotListProps) {
-  const { q, show } = route.value;
-  const sections = useMemo(
-    () => shown.map(({ status, entries }) => ({ heading: <>{statuses[status].name}<span>{number(entries.length)}</span></>, items: entries })),
-    [shown],
+/** The shots as a list or as a grid. */
+export function ShotList({ groups, grid, selected, verdicts, judging, onSelect, onChoose }: ShotListProps) {
+  const sections = useMemo(() => groups.flatMap((group) => sectionsOf(group, !grid)), [groups, grid]);
+  const choose = (entry: Entry, event: MouseEvent | KeyboardEvent) => {
+    const marking = event.shiftKey || event.ctrlKey || event.metaKey || (event.target as Element).closest(".mark");
+    if (marking && entry.token) judging.mark(entry, event.shiftKey);
+    else onChoose(entry);
+  };
+  const nameOf = (entry: Entry) =>
+    [shotTitle(shotOf(entry)), variantName(shotOf(entry)), statuses[entry.status].name.toLowerCase(), verdicts.of(entry)?.verdict].filter(Boolean).join(", ");
+  const Cell = grid ? Card : Row;
+  return (
+    <Listbox
+      key={grid}
+      label="Shots"
+      sections={sections}
+      rowHeight={grid ? 216 : 48}
+      cellWidth={grid ? 340 : undefined}
+      selected={selected}
+      keyOf={(entry) => entry.key}
+      nameOf={nameOf}
+      checked={(entry) => (entry.token && judging.marked.size > 0 ? judging.marked.has(entry) : undefined)}
+      render={(entry) => <Cell entry={entry} ruling={verdicts.of(entry)} />}
+      onSelect={onSelect}
+      onChoose={choose}
+    />
   );
+}
+
+function sectionsOf({ status, entries }: Group, byComponent: boolean): Section<Entry>[] {
+  const sections: Section<Entry>[] = [{ heading: <>{statuses[status].name}<span>{number(entries.length)}</span></>, subheading: "", items: [] }];
+  for (const entry of entries) {
+    const subheading = byComponent ? componentOf(entry) : "";
+    if (sections.at(-1)?.subheading !== subheading) sections.push({ subheading, items: [] });
+    sections.at(-1)?.items.push(entry);
+  }
+  return sections;
+}
+
+interface CellProps {
+  entry: Entry;
+  ruling: Ruling | undefined;
+}
+
+/** An unchanged shot has no picture here: its image is fetched when it is opened, and no sooner. */
+function Row({ entry, ruling }: CellProps) {
+  const pictured = entry.status === "captured" || needsReview(entry.status);
   return (
     <>
-      <div class="filters">
-        <Search main label="Filter shots" value={q} onChange={(text) => adjust({ q: text })} />
-        <div class="chips" role="group" aria-label="Show one status">
-          {groups.map(({ status, entries }) => (
-            <button key={status} type="button" class="badge" data-status={status} aria-pressed={show === status} onClick={() => adjust({ show: show === status ? undefined : status })}>
-              {number(entries.length)} {status}
-            </button>
-          ))}
-        </div>
-      </div>
-      {shown.length === 0 && (q || show) && (
-        <p class="no-match">
-          No shot matches.
-          <button type="button" class="button" onClick={() => adjust({ q: undefined, show: undefined })}>Clear the filter</button>
-        </p>
-      )}
-      <Listbox
-        label="Shots"
-        sections={sections}
-        rowHeight={52}
-        selected={selected}
-        keyOf={(entry) => entry.key}
-        nameOf={(entry) => [shotTitle(shotOf(entry)), variantName(shotOf(entry)), statuses[entry.status].name.toLowerCase()].filter(Boolean).join(", ")}
-        render={(entry) => <ShotRow entry={entry} />}
-        onSelect={onSelect}
-        onChoose={onChoose}
-      />
+      <Thumbnail shot={pictured ? shotOf(entry) : undefined} focus={entry.focus} aspect={2 / 3} minSpan={120} />
+      <Caption entry={entry} ruling={ruling} detail={remark(entry) ?? variantName(shotOf(entry))} />
     </>
   );
 }
 
-function ShotRow({ entry }: { entry: Entry }) {
+function Card({ entry, ruling }: CellProps) {
+  const { status, base, focus, error } = entry;
+  const sides = status === "changed" || status === "pending" ? [base, entry.head] : [shotOf(entry)];
+  const absent = status === "failed" || status === "skipped";
+  return (
+    <>
+      <span class="pictures">
+        {absent ? (
+          <span class="absence" data-status={status}>{error || statuses[status].name}</span>
+        ) : (
+          sides.map((shot, side) => <Thumbnail key={side} shot={shot} focus={focus} aspect={0.42 * sides.length} minSpan={400 / sides.length} />)
+        )}
+      </span>
+      <span class="caption">
+        <Caption entry={entry} ruling={ruling} detail={dotted(componentOf(entry), variantName(shotOf(entry)), !absent && remark(entry))} />
+      </span>
+    </>
+  );
+}
+
+function remark({ status, base, error }: Entry): string | undefined {
+  return status === "renamed" && base ? `was ${shotTitle(base)}` : error;
+}
+
+function Caption({ entry, ruling, detail }: CellProps & { detail: string }) {
   const shot = shotOf(entry);
   return (
     <>
-      <Thumbnail entry={entry} />
       <span class="lines" title={shotTitle(shot)}>
+        <strong>{shot.name || shot.id}</strong>
         <span class="line">
-          <strong>{shot.name || shot.id}</strong>
+          <small>{detail}</small>
           {entry.status === "changed" && entry.changedPixels > 0 && <small class="figure">{number(entry.changedPixels)} px</small>}
         </span>
-        <small>{dotted(shot.group !== "/" && shot.group, variantName(shot))}</small>
       </span>
-      <StatusSign status={entry.status} />
+      {ruling && ruling.verdict !== "undone" ? (
+        <span class="sign" data-verdict={ruling.verdict} title={rulingName(ruling)}><Icon name={verdictLooks[ruling.verdict].icon} /></span>
+      ) : (
+        entry.status !== "captured" && <StatusSign status={entry.status} />
+      )}
+      {entry.token && <span class="mark" title="Select"><Icon name="check" /></span>}
     </>
-  );
-}
-
-/** Only shots that need a look have a picture: an unchanged image is fetched when it is opened, and no sooner. */
-function Thumbnail({ entry }: { entry: Entry }) {
-  const [failures, setFailures] = useState(0);
-  const shot = shotOf(entry);
-  const key = shot.imageKeys?.[failures];
-  const wanted = key && needsReview(entry.status) && pixelsOf(shot) <= thumbnailPixels;
-  return (
-    <span class="thumbnail">
-      {wanted ? <img src={objectURL(key)} alt="" loading="lazy" decoding="async" onError={() => setFailures(failures + 1)} /> : <Icon name="image" />}
-    </span>
   );
 }

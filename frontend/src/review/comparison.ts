@@ -1,17 +1,20 @@
 import { type Signal, signal } from "@preact/signals";
 import { explained, loadBuild } from "../catalog";
 import { engine } from "../engine/client";
+import { fetchRowHashes } from "../engine/rows";
 import type { Entry, Listing, Outcome } from "../engine/protocol";
 import type { BuildInfo } from "../manifest";
 import { messageOf } from "../problem";
 import { needsReview } from "../ui/status";
+import { Verdicts } from "../verdicts/verdicts";
 import { count } from "../wording";
-import { fetchImages, type Inspection, InspectionCache, pictureOf } from "./inspection";
+import { fetchImages, type Inspection, InspectionCache, inspectionOf } from "./inspection";
 
 export interface Refs {
   repo: string;
   project: string;
-  base: string;
+  /** Without a base, the head is shown alone. */
+  base?: string;
   head: string;
 }
 
@@ -25,17 +28,20 @@ export class Comparison {
   readonly head: BuildInfo;
   readonly warnings: string[];
   readonly entries: Signal<Entry[]>;
+  readonly verdicts: Verdicts;
   readonly #cache = new InspectionCache();
   readonly #closed: AbortSignal;
 
   static async open({ repo, project, base, head }: Refs, closed: AbortSignal): Promise<Comparison> {
-    const manifests = await Promise.all([base, head].map((ref) => loadBuild(repo, project, ref)));
+    const [headManifest, baseManifest] = await Promise.all([loadBuild(repo, project, head), base && loadBuild(repo, project, base)]);
     // The engine holds one comparison, which a slow predecessor must not replace.
     closed.throwIfAborted();
-    const listing = await explained(engine.call("compare", {}, ...manifests), {
+    const listing = await explained(engine.call("compare", {}, baseManifest || headManifest.slice(0), headManifest), {
       title: "A build cannot be read",
       advice: "Pick another build. If a newer Onionskin wrote it, publish that version's viewer.",
     });
+    closed.throwIfAborted();
+    if (!base) for (const entry of listing.entries) if (entry.status === "unchanged") entry.status = "captured";
     return new Comparison(listing, closed);
   }
 
@@ -44,6 +50,7 @@ export class Comparison {
     this.head = listing.head;
     this.warnings = warningsOf(listing);
     this.entries = signal(listing.entries);
+    this.verdicts = new Verdicts(listing, closed);
     this.#closed = closed;
     closed.addEventListener("abort", () => this.#cache.clear());
     void this.#settleAll();
@@ -70,7 +77,7 @@ export class Comparison {
       title: "An image cannot be read",
       advice: "The stored file is damaged. Delete it from the store, and capture that build again.",
     });
-    return { base: pictureOf(bands, "base"), head: pictureOf(bands, "head"), mask: pictureOf(bands, "mask"), changedPixels: reply.changedPixels, regions: reply.regions ?? [] };
+    return inspectionOf(entry, this.#pair(entry), reply, bands);
   }
 
   async #settleAll(): Promise<void> {
@@ -85,7 +92,7 @@ export class Comparison {
     const work = async () => {
       for (const entry of queue) {
         if (this.#closed.aborted) return;
-        latest[entry.position] = { ...entry, ...(await this.#settle(entry)) };
+        latest[entry.position] = { ...entry, token: undefined, ...(await this.#settle(entry)) };
         redraw ??= setTimeout(publish, redrawMs);
       }
     };
@@ -95,7 +102,8 @@ export class Comparison {
 
   async #settle(entry: Entry): Promise<Outcome> {
     try {
-      return await engine.call("settle", this.#pair(entry), ...(await fetchImages(entry)));
+      const objects = await Promise.all([fetchImages(entry), fetchRowHashes(entry)]);
+      return await engine.call("settle", this.#pair(entry), ...objects.flat());
     } catch (error) {
       return { status: "failed", changedPixels: 0, error: messageOf(error) };
     }

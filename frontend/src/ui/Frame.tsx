@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { atStart, commands, storeName } from "../desktop/state";
 import { assetURL, host } from "../host";
 import { shortcuts } from "../shortcuts";
+import { remoteStore } from "../store";
 import { switchTheme } from "../theme";
 import { ActionButton, Dialog, Link } from "./controls";
 import { Icon } from "./Icon";
@@ -25,6 +26,7 @@ export function Frame({ repo, bar, children }: FrameProps) {
             <img src={assetURL("icon.svg")} alt="" />
             Onionskin
           </Link>
+          {remoteStore && <span class="crumb" title="The store that this link names">{remoteStore}</span>}
           {repo && <Link to={{ r: repo }} class="crumb">{repo}</Link>}
         </nav>
         {bar}

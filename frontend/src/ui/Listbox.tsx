@@ -1,9 +1,10 @@
-import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useVirtualizer, useWidth } from "./virtual";
 
 export interface Section<T> {
   heading?: ComponentChildren;
+  subheading?: string;
   items: T[];
 }
 
@@ -11,19 +12,29 @@ interface ListboxProps<T> {
   label: string;
   sections: Section<T>[];
   rowHeight: number;
+  /** Makes a grid, with as many columns of at least this width as fit. */
+  cellWidth?: number | undefined;
   selected: T | undefined;
   keyOf: (item: T) => string;
   nameOf?: (item: T) => string;
+  /** Whether an item is one of several that have been picked, or undefined if it cannot be. */
+  checked?: (item: T) => boolean | undefined;
   render: (item: T) => ComponentChildren;
   /** Called when the keyboard moves the selection. */
   onSelect: (item: T) => void;
   /** Called for a click or Enter. */
-  onChoose: (item: T) => void;
+  onChoose: (item: T, event: MouseEvent | KeyboardEvent) => void;
 }
 
-type Row<T> = { heading: ComponentChildren } | { item: T; position: number };
+/** A row has a heading, or the items from one position on. */
+interface Row<T> {
+  heading?: { kind: "heading" | "subheading"; content: ComponentChildren };
+  items: T[];
+  position: number;
+  height: number;
+}
 
-const headingHeight = 30;
+const headingHeights = { heading: 30, subheading: 24 };
 
 /** The item some steps from another, stopping at either end. */
 export function step<T>(items: T[], from: T | undefined, by: number): T | undefined {
@@ -32,91 +43,83 @@ export function step<T>(items: T[], from: T | undefined, by: number): T | undefi
 }
 
 /** An ARIA listbox that draws only the rows in view, so its length costs nothing. */
-export function Listbox<T>({ label, sections, rowHeight, selected, keyOf, nameOf, render, onSelect, onChoose }: ListboxProps<T>) {
+export function Listbox<T>({ label, sections, rowHeight, cellWidth, selected, keyOf, nameOf, checked, render, onSelect, onChoose }: ListboxProps<T>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const { rows, items } = useMemo(() => flatten(sections), [sections]);
-  const virtualizer = useVirtualizer(scroller, rows, rowHeight);
-  const selectedRow = rows.findIndex((row) => "item" in row && row.item === selected);
+  const width = useWidth(scroller);
+  const columns = cellWidth ? Math.max(1, Math.floor(width / cellWidth)) : 1;
+  const { rows, items } = useMemo(() => flatten(sections, columns, rowHeight), [sections, columns, rowHeight]);
+  const virtualizer = useVirtualizer(scroller, rows, cellWidth ? 2 : 8);
+  const selectedRow = selected === undefined ? -1 : rows.findIndex((row) => row.items.includes(selected));
   const selectedKey = selected && keyOf(selected);
 
   useLayoutEffect(() => {
-    if (selectedRow >= 0) virtualizer.scrollToIndex(selected === items[0] ? 0 : selectedRow);
+    if (selectedRow >= 0) virtualizer.scrollToIndex(rows[selectedRow]?.position === 0 ? 0 : selectedRow);
     // oxlint-disable-next-line exhaustive-deps -- rows that move must not undo the reader's scrolling
-  }, [selectedKey]);
+  }, [selectedKey, columns]);
+  // A grid is the whole screen, so the keys start in it.
+  useLayoutEffect(() => void (cellWidth && scroller.current?.focus()), [cellWidth]);
 
+  const vertically = (by: 1 | -1) => {
+    if (selected === undefined || selectedRow < 0) return items[0];
+    const column = rows[selectedRow]?.items.indexOf(selected) ?? 0;
+    const row = by > 0 ? rows.find((other, index) => index > selectedRow && !other.heading) : rows.findLast((other, index) => index < selectedRow && !other.heading);
+    return row ? (row.items[column] ?? row.items.at(-1)) : selected;
+  };
   const onKeyDown = (event: KeyboardEvent) => {
-    const by = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity, Enter: 0 }[event.key];
-    const item = by === undefined ? undefined : step(items, selected, by);
+    // Shift and an arrow is the stage's.
+    if (event.altKey || event.metaKey || (event.shiftKey && event.key.startsWith("Arrow"))) return;
+    const steps: Record<string, number> = { Home: -Infinity, End: Infinity, Enter: 0, ...(cellWidth ? { ArrowRight: 1, ArrowLeft: -1 } : {}) };
+    const by = steps[event.key];
+    const item = event.key === "ArrowDown" ? vertically(1) : event.key === "ArrowUp" ? vertically(-1) : by === undefined ? undefined : step(items, selected, by);
     if (item === undefined) return;
     event.preventDefault();
-    (by === 0 ? onChoose : onSelect)(item);
+    if (by === 0) onChoose(item, event);
+    else onSelect(item);
   };
 
   const visible = virtualizer.getVirtualItems();
-  const active = visible.some(({ index }) => index === selectedRow) ? `${id}-${selectedRow}` : undefined;
-  return (
-    <div ref={scroller} class="listbox" role="listbox" aria-label={label} aria-activedescendant={active} tabIndex={0} onKeyDown={onKeyDown}>
-      <div role="presentation" style={{ height: `${virtualizer.getTotalSize()}px` }}>
-        {visible.map(({ index, start, size }) => {
-          const row = rows[index];
-          const style = { top: `${start}px`, height: `${size}px` };
-          if (!row) return null;
-          if (!("item" in row)) {
-            return <div key={index} class="list-heading" aria-hidden="true" style={style}>{row.heading}</div>;
-          }
-          return (
-            <div
-              key={keyOf(row.item)}
-              id={`${id}-${index}`}
-              role="option"
-              aria-label={nameOf?.(row.item)}
-              aria-selected={index === selectedRow}
-              aria-posinset={row.position}
-              aria-setsize={items.length}
-              style={style}
-              onClick={() => onChoose(row.item)}
-            >
-              {render(row.item)}
-            </div>
-          );
-        })}
+  const active = visible.some(({ index }) => index === selectedRow) ? `${id}-selected` : undefined;
+  const cells = visible.flatMap(({ index, start, size }) => {
+    const row = rows[index];
+    const place = { top: `${start}px`, height: `${size}px` };
+    if (row?.heading) return <div key={index} class={`list-${row.heading.kind}`} aria-hidden="true" style={place}>{row.heading.content}</div>;
+    return row?.items.map((item, column) => (
+      <div
+        key={`item ${keyOf(item)}`}
+        id={item === selected ? active : undefined}
+        role="option"
+        aria-label={nameOf?.(item)}
+        aria-selected={item === selected}
+        aria-checked={checked?.(item)}
+        aria-posinset={row.position + column + 1}
+        aria-setsize={items.length}
+        style={{ ...place, left: `${(100 * column) / columns}%`, width: `${100 / columns}%` }}
+        onClick={(event) => onChoose(item, event)}
+      >
+        {render(item)}
       </div>
+    ));
+  });
+  return (
+    <div ref={scroller} class="listbox" role="listbox" aria-label={label} aria-activedescendant={active} hidden={items.length === 0} tabIndex={0} onKeyDown={onKeyDown}>
+      <div role="presentation" style={{ height: `${virtualizer.getTotalSize()}px` }}>{cells}</div>
     </div>
   );
 }
 
-function flatten<T>(sections: Section<T>[]): { rows: Row<T>[]; items: T[] } {
+function flatten<T>(sections: Section<T>[], columns: number, height: number): { rows: Row<T>[]; items: T[] } {
   const rows: Row<T>[] = [];
   const items: T[] = [];
   for (const section of sections) {
-    if (section.heading) rows.push({ heading: section.heading });
-    for (const item of section.items) rows.push({ item, position: items.push(item) });
+    for (const kind of ["heading", "subheading"] as const) {
+      if (section[kind]) rows.push({ heading: { kind, content: section[kind] }, items: [], position: items.length, height: headingHeights[kind] });
+    }
+    for (let at = 0; at < section.items.length; at += columns) {
+      const cells = section.items.slice(at, at + columns);
+      rows.push({ items: cells, position: items.length, height });
+      items.push(...cells);
+    }
   }
   return { rows, items };
-}
-
-function useVirtualizer<T>(scroller: { current: HTMLDivElement | null }, rows: Row<T>[], rowHeight: number) {
-  const [, redraw] = useReducer<number, void>((n) => n + 1, 0);
-  const options = useMemo(
-    () => ({
-      count: rows.length,
-      estimateSize: (index: number) => ("heading" in (rows[index] ?? {}) ? headingHeight : rowHeight),
-      // A new function here is what makes the virtualizer measure new rows.
-      getItemKey: (index: number) => index,
-      getScrollElement: () => scroller.current,
-      onChange: () => redraw(),
-      overscan: 8,
-      observeElementRect,
-      observeElementOffset,
-      scrollToFn: elementScroll,
-    }),
-    [rows, rowHeight, scroller],
-  );
-  const [virtualizer] = useState(() => new Virtualizer<HTMLDivElement, Element>(options));
-  virtualizer.setOptions(options);
-  // oxlint-disable no-underscore-dangle -- these are the library's hooks for framework adapters
-  useLayoutEffect(() => virtualizer._didMount(), [virtualizer]);
-  useLayoutEffect(() => virtualizer._willUpdate());
-  return virtualizer;
 }

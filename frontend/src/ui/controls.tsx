@@ -99,3 +99,22 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
     </dialog>
   );
 }
+
+interface SelectProps {
+  label: string;
+  value: string | undefined;
+  /** Each option's value and name. The empty value stands for no choice. */
+  options: (readonly [string, string])[];
+  onChange: (value: string) => void;
+}
+
+export function Select({ label, value = "", options, onChange }: SelectProps) {
+  return (
+    <span class="select">
+      <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {options.map(([option, name]) => <option key={option} value={option}>{name}</option>)}
+      </select>
+      <Icon name="down" />
+    </span>
+  );
+}

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Problem, problemOf } from "../problem";
+import { Copyable } from "./Copyable";
 import { Icon, type IconName } from "./Icon";
 
 export function Loading({ children }: { children: string }) {
@@ -19,7 +20,7 @@ interface NoticeProps extends Problem {
 }
 
 /** Without an icon of its own, a notice is an error. */
-export function Notice({ icon, title, advice, detail, command, children }: NoticeProps) {
+export function Notice({ icon, title, advice, detail, command, snippet, children }: NoticeProps) {
   return (
     <div class="state" role={icon ? "status" : "alert"}>
       <span class="state-icon" data-icon={icon ?? "alert"}>
@@ -28,7 +29,8 @@ export function Notice({ icon, title, advice, detail, command, children }: Notic
       <h2>{title}</h2>
       {detail && <pre class="detail">{detail}</pre>}
       <p>{advice}</p>
-      {command && <pre class="command">{command}</pre>}
+      {command && <Copyable command text={command} />}
+      {snippet && <Copyable text={snippet} />}
       {children}
     </div>
   );
