@@ -2,7 +2,8 @@
 
 // Wasm is the viewer's engine as a WebAssembly module. For each call the host allocates and fills
 // the inputs in order, then calls run: the first input is the method's name, the second its
-// request as JSON, and the rest are the objects that it reads.
+// request as JSON, and the rest are the objects that it reads. A call that waits for the host
+// returns before it has replied, and the host calls resume with what it waited for.
 package main
 
 import (
@@ -16,7 +17,11 @@ var (
 		sendBand(int32(band.Layer), int32(band.Y), int32(band.Width), int32(band.Height), unsafe.SliceData(band.RGBA))
 	})
 	inputs [][]byte
+	// A call runs on a goroutine of its own, which can wait while the host's thread does not.
+	stopped, resumed = make(chan struct{}), make(chan int32)
 )
+
+func init() { instance.Decoder = decodeInHost }
 
 //go:wasmimport host band
 func sendBand(layer, y, width, height int32, rgba *byte)
@@ -43,6 +48,27 @@ func Input(size int32) *byte {
 func Run() {
 	taken := inputs
 	inputs = nil
+	go func() {
+		answer(taken)
+		stopped <- struct{}{}
+	}()
+	<-stopped
+}
+
+// Resume goes on with a call that has paused.
+//
+//go:wasmexport resume
+func Resume(result int32) {
+	resumed <- result
+	<-stopped
+}
+
+func pause() int32 {
+	stopped <- struct{}{}
+	return <-resumed
+}
+
+func answer(taken [][]byte) {
 	reply, err := instance.Call(string(taken[0]), taken[1], taken[2:])
 	if err != nil {
 		reply = []byte(err.Error())

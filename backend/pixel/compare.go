@@ -11,6 +11,8 @@ type Input struct {
 	PNG  []byte
 	// Rows is the image's Print.Rows, if known. It only saves time.
 	Rows []byte
+	// Decoder may be nil. It too only saves time.
+	Decoder Decoder
 }
 
 // Diff is what a comparison found.
@@ -30,9 +32,9 @@ type Diff struct {
 // Compare diffs two PNGs while decoding them, and decodes no further than it must.
 // If out is not nil, it records which pixels differ.
 func Compare(base, head Input, rules Rules, out *Mask) (Diff, error) {
-	baseFile, err := parse(base.PNG)
+	baseFile, err := base.parse()
 	if err != nil {
-		return Diff{}, named(base.Name, err)
+		return Diff{}, err
 	}
 	a := baseFile.side(base.Name)
 	if equal(base.PNG, head.PNG) {
@@ -42,9 +44,9 @@ func Compare(base, head Input, rules Rules, out *Mask) (Diff, error) {
 		}
 		return compareSides(a, a, suspects{}, rules, out)
 	}
-	headFile, err := parse(head.PNG)
+	headFile, err := head.parse()
 	if err != nil {
-		return Diff{}, named(head.Name, err)
+		return Diff{}, err
 	}
 	b := headFile.side(head.Name)
 	return compareSides(a, b, suspectRows(a, b, base.Rows, head.Rows), rules, out)

@@ -1,13 +1,13 @@
 package pixel
 
 func parseBoth(base, head Input) (a, b *side, err error) {
-	baseFile, err := parse(base.PNG)
+	baseFile, err := base.parse()
 	if err != nil {
-		return nil, nil, named(base.Name, err)
+		return nil, nil, err
 	}
-	headFile, err := parse(head.PNG)
+	headFile, err := head.parse()
 	if err != nil {
-		return nil, nil, named(head.Name, err)
+		return nil, nil, err
 	}
 	return baseFile.side(base.Name), headFile.side(head.Name), nil
 }

@@ -13,14 +13,39 @@ type Image struct {
 
 // Decode reads a whole PNG. A row that repeats the one above takes no memory.
 func Decode(png []byte) (*Image, error) {
-	f, err := parse(png)
+	images, err := DecodeAll(Input{PNG: png})
 	if err != nil {
 		return nil, err
 	}
+	return images[0], nil
+}
+
+// DecodeAll is Decode for several PNGs, all of which start at once.
+func DecodeAll(inputs ...Input) ([]*Image, error) {
+	files, sources := make([]*file, len(inputs)), make([]bands, len(inputs))
+	for i, in := range inputs {
+		f, err := in.parse()
+		if err != nil {
+			return nil, err
+		}
+		files[i], sources[i] = f, f.openAhead(f.height)
+		defer sources[i].close()
+	}
+	images := make([]*Image, len(inputs))
+	for i, f := range files {
+		var err error
+		if images[i], err = f.keep(sources[i]); err != nil {
+			return nil, named(inputs[i].Name, err)
+		}
+	}
+	return images, nil
+}
+
+func (f *file) keep(source bands) (*Image, error) {
 	m := &Image{Width: f.width, Height: f.height, rows: make([]row, 0, f.height)}
 	var slab []byte
 	var last row
-	err = f.eachRow(func(r row) {
+	err := visitRows(source, f.height, func(r row) {
 		if !equal(r.pix, last.pix) {
 			if cap(slab)-len(slab) < len(r.pix)+overread {
 				slab = make([]byte, 0, min(slabSize, (f.height-len(m.rows))*f.width*rgba)+overread)
@@ -30,10 +55,7 @@ func Decode(png []byte) (*Image, error) {
 		}
 		m.rows = append(m.rows, last)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return m, nil
+	return m, err
 }
 
 // RGBA writes the exact pixels of an area to dst, row after row, as ImageData holds them.

@@ -37,6 +37,9 @@ type file struct {
 	step int
 	// pixels holds the image data chunks in order.
 	pixels [][]byte
+	// annotated is set if there are other chunks, such as a colour profile or an animation.
+	annotated bool
+	decoder   Decoder
 }
 
 func parse(data []byte) (*file, error) {
@@ -69,6 +72,9 @@ func parse(data []byte) (*file, error) {
 			compressed += int64(len(body))
 		case "tRNS":
 			f.step = 0
+		case "IEND":
+		default:
+			f.annotated = true
 		}
 	}
 	if depth := int64(header[8]); compressed*maxInflation*8 < width*height*depth {

@@ -8,3 +8,5 @@ func Vectorised() bool { return false }
 func fastest(k *kernel) scanner { return k }
 
 func addBytes(dst, src []byte) { addWords(dst, src) }
+
+func packTiles([]byte, Layout) int { return 0 }

@@ -10,8 +10,11 @@ const (
 )
 
 // openAhead is open for a comparison that reads the first rows of the file. If it pays, they are
-// decoded on a goroutine of their own.
+// decoded by the host, or on a goroutine of their own.
 func (f *file) openAhead(rows int) bands {
+	if f.delegates(rows) {
+		return f.delegate(rows)
+	}
 	if runtime.GOMAXPROCS(0) == 1 || f.width*rows*rgb <= bandSize {
 		return f.open(bandsInUse)
 	}

@@ -30,11 +30,21 @@ func canonical(pix []byte) row {
 	if alpha != 0xff {
 		return row{pix, rgba}
 	}
-	end := 0
-	for i := 0; i+rgba <= len(pix); i, end = i+rgba, end+rgb {
-		pix[end], pix[end+1], pix[end+2] = pix[i], pix[i+1], pix[i+2]
+	return pack(pix, RedFirst)
+}
+
+// pack rewrites a line of 4-byte pixels in place as RGB.
+func pack(pix []byte, layout Layout) row {
+	red, blue := 0, 2
+	if layout == BlueFirst {
+		red, blue = blue, red
 	}
-	return row{pix[:end], rgb}
+	width := len(pix) / rgba
+	for x := packTiles(pix, layout); x < width; x++ {
+		from, to := (*[rgba]byte)(pix[x*rgba:]), (*[rgb]byte)(pix[x*rgb:])
+		to[0], to[1], to[2] = from[red], from[1], from[blue]
+	}
+	return row{pix[:width*rgb], rgb}
 }
 
 // colour holds red in its low byte, then green, blue and alpha.

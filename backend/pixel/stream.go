@@ -39,7 +39,11 @@ func (f *file) open(keep int) bands {
 func (f *file) eachRow(visit func(row)) error {
 	source := f.open(1)
 	defer source.close()
-	for y := 0; y < f.height; {
+	return visitRows(source, f.height, visit)
+}
+
+func visitRows(source bands, height int, visit func(row)) error {
+	for y := 0; y < height; {
 		rows, err := source.next()
 		if err != nil {
 			return err
@@ -51,6 +55,9 @@ func (f *file) eachRow(visit func(row)) error {
 	}
 	return nil
 }
+
+// bandRows is the number of rows in each band of a stream but the last.
+func (f *file) bandRows() int { return max(bandSize/(1+f.width*f.step), 2*reach) }
 
 // stream decodes 8-bit RGB and RGBA without ever holding the whole image.
 type stream struct {
@@ -108,7 +115,7 @@ func (s *stream) fill(b *band) error {
 		}
 	}
 	stride := 1 + len(s.above)
-	count := min(max(bandSize/stride, 2*reach), s.file.height-s.y)
+	count := min(s.file.bandRows(), s.file.height-s.y)
 	s.y += count
 	b.buf = resize(b.buf, count*stride+overread)
 	if _, err := io.ReadFull(s.inflater, b.buf[:count*stride]); err != nil {

@@ -20,9 +20,7 @@ func unfilter(filter byte, line, above []byte, step int) error {
 	switch filter {
 	case filterNone:
 	case filterSub:
-		for i := step; i < len(line); i++ {
-			line[i] += line[i-step]
-		}
+		unfilterSub(line, step)
 	case filterUp:
 		addBytes(line, above)
 	case filterAverage:
@@ -53,14 +51,45 @@ func addWords(dst, src []byte) {
 	}
 }
 
+// stretch is a whole number of pixels, with or without alpha, and of words.
+const stretch = 48
+
+// unfilterPaeth passes quickly over what a screenshot mostly is: stretches whose bytes are all 0,
+// so that the prediction is the pixel.
 func unfilterPaeth(line, above []byte, step int) {
-	for channel := range step {
-		left, corner := 0, 0
-		for i := channel; i < len(line); i += step {
-			up := int(above[i])
-			left = (int(line[i]) + paeth(left, up, corner)) & 0xff
-			line[i], corner = byte(left), up
+	for i := range step {
+		line[i] += above[i]
+	}
+	var zeros [stretch]byte
+	for from := step; from < len(line); from += stretch {
+		to := min(from+stretch, len(line))
+		if equal(line[from:to], zeros[:]) {
+			// Where left equals corner, the prediction is up. That makes them equal at the next pixel too.
+			if equal(line[from-step:from], above[from-step:from]) {
+				copy(line[from:to], above[from:to])
+				continue
+			}
+			// Where up equals corner, it is left.
+			if equal(above[from:to], above[from-step:to-step]) {
+				unfilterSub(line[from-step:to], step)
+				continue
+			}
 		}
+		for first := from - step; first < from; first++ {
+			left, corner := int(line[first]), int(above[first])
+			for i := first + step; i < to; i += step {
+				up := int(above[i])
+				left = (int(line[i]) + paeth(left, up, corner)) & 0xff
+				line[i], corner = byte(left), up
+			}
+		}
+	}
+}
+
+func unfilterSub(line []byte, step int) {
+	left, rest := line[:len(line)-step], line[step:]
+	for i := range rest {
+		rest[i] += left[i]
 	}
 }
 

@@ -77,14 +77,3 @@ func isZero(v byteLanes) bool {
 }
 
 func gap(a, b byteLanes) byteLanes { return a.SubSaturated(b).Or(b.SubSaturated(a)) }
-
-func addBytes(dst, src []byte) {
-	const step = 2 * vectorSize
-	if Vectorised() {
-		for ; len(dst) >= step && len(src) >= step; dst, src = dst[step:], src[step:] {
-			archsimd.LoadUint8x16(dst).Add(archsimd.LoadUint8x16(src)).Store(dst)
-			archsimd.LoadUint8x16(dst[vectorSize:]).Add(archsimd.LoadUint8x16(src[vectorSize:])).Store(dst[vectorSize:])
-		}
-	}
-	addWords(dst, src)
-}

@@ -17,8 +17,8 @@ const (
 	root      = ".."
 	dist      = "viewer/dist"
 	toolchain = "go1.27.3"
-	// The second JSON implementation alone would put the engine over its budget.
-	experiments = "simd,nojsonv2"
+	// The larger allocator and collector add to the download, and are no faster in WASM.
+	experiments = "simd,nosizespecializedmalloc,nogreenteagc"
 	// engineBudget bounds what a reader downloads before the first comparison.
 	engineBudget = 1_200_000
 )

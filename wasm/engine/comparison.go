@@ -26,8 +26,10 @@ type entry struct {
 	ID       string `json:"id"`
 	outcome
 	Loosened []string `json:"loosened,omitempty"`
-	Base     *side    `json:"base,omitempty"`
-	Head     *side    `json:"head,omitempty"`
+	// RowKeys name the row hashes of the base and the head, where they can shorten settling.
+	RowKeys []string `json:"rowKeys,omitempty"`
+	Base    *side    `json:"base,omitempty"`
+	Head    *side    `json:"head,omitempty"`
 }
 
 type outcome struct {
@@ -71,6 +73,9 @@ func (e *Engine) compare(manifests [2][]byte) (*listing, error) {
 		// A pair that is unchanged already has equal pixel hashes: its head shows both.
 		if pair.Status != compare.Unchanged {
 			entries[i].Base = sideOf(baseDir, pair.Base)
+		}
+		if pair.Status == compare.Pending && pair.Base.Rows != "" && pair.Head.Rows != "" && pair.Base.Width == pair.Head.Width {
+			entries[i].RowKeys = []string{manifest.BlobKey(baseDir, pair.Base.Rows), manifest.BlobKey(headDir, pair.Head.Rows)}
 		}
 	}
 	return &listing{
@@ -124,14 +129,15 @@ func (e *Engine) pair(r request) (*compare.Pair, error) {
 }
 
 // settle decides a pending pair without keeping its pixels.
-func (e *Engine) settle(r request, pngs [2][]byte) (outcome, error) {
+func (e *Engine) settle(r request, pngs, rowHashes [2][]byte) (outcome, error) {
 	pair, err := e.pair(r)
 	if err != nil {
 		return outcome{}, err
 	}
 	diff, err := pixel.Compare(
-		pixel.Input{Name: imageName(BaseLayer, pair.Base), PNG: pngs[BaseLayer]},
-		pixel.Input{Name: imageName(HeadLayer, pair.Head), PNG: pngs[HeadLayer]}, pair.Rules, nil)
+		pixel.Input{Name: imageName(BaseLayer, pair.Base), PNG: pngs[BaseLayer], Rows: rowHashes[BaseLayer], Decoder: e.Decoder},
+		pixel.Input{Name: imageName(HeadLayer, pair.Head), PNG: pngs[HeadLayer], Rows: rowHashes[HeadLayer], Decoder: e.Decoder},
+		pair.Rules, nil)
 	e.comparison.Settle(pair, diff, err)
 	return outcomeOf(pair), nil
 }

@@ -9,10 +9,14 @@ import (
 	"github.com/onionskin/onionskin/backend/codec"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
 )
 
 // Engine holds one comparison at a time. It is not safe for concurrent use.
 type Engine struct {
+	// Decoder is the host's PNG decoder, if it has one.
+	Decoder pixel.Decoder
+
 	emit       func(Band)
 	comparison *compare.Comparison
 	// dirs are the folders of the base's repo and the head's.
@@ -45,16 +49,16 @@ func (e *Engine) Call(method string, requestJSON []byte, objects [][]byte) ([]by
 	if err := codec.Unmarshal(requestJSON, &r); err != nil {
 		return nil, err
 	}
-	var given [2][]byte
+	var given [4][]byte
 	copy(given[:], objects)
-	reply, err := e.dispatch(method, r, given)
+	reply, err := e.dispatch(method, r, [2][]byte(given[:2]), [2][]byte(given[2:]))
 	if err != nil {
 		return nil, err
 	}
 	return codec.Marshal(reply)
 }
 
-func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, error) {
+func (e *Engine) dispatch(method string, r request, objects, rowHashes [2][]byte) (any, error) {
 	switch method {
 	case "index":
 		return manifest.DecodeIndex(objects[0])
@@ -71,7 +75,7 @@ func (e *Engine) dispatch(method string, r request, objects [2][]byte) (any, err
 	case "verdicts":
 		return e.verdicts(r, objects[0])
 	case "settle":
-		return e.settle(r, objects)
+		return e.settle(r, objects, rowHashes)
 	case "inspect":
 		return e.inspect(r, objects)
 	case "explore", "detail", "probe", "drawDiff":

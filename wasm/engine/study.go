@@ -37,8 +37,8 @@ type finding struct {
 	Segments      []pixel.Segment `json:"segments,omitempty"`
 }
 
-// study is a pair with its images decoded. Decoding here keeps pixels exact, which a browser's
-// colour handling does not.
+// study is a pair with its images decoded. Decoding through pixel keeps them exact, which drawing
+// them on a canvas does not.
 type study struct {
 	pair   *compare.Pair
 	images [2]*pixel.Image
@@ -51,16 +51,22 @@ type study struct {
 func shotsOf(pair *compare.Pair) [2]*manifest.Shot { return [2]*manifest.Shot{pair.Base, pair.Head} }
 
 // newStudy leaves out an image that is not given.
-func newStudy(pair *compare.Pair, pngs [2][]byte) (*study, error) {
-	s := &study{pair: pair}
+func (e *Engine) newStudy(pair *compare.Pair, pngs [2][]byte) (*study, error) {
+	var layers []int
+	var inputs []pixel.Input
 	for layer, shot := range shotsOf(pair) {
-		if shot == nil || pngs[layer] == nil {
-			continue
+		if shot != nil && pngs[layer] != nil {
+			layers = append(layers, layer)
+			inputs = append(inputs, pixel.Input{Name: imageName(Layer(layer), shot), PNG: pngs[layer], Decoder: e.Decoder})
 		}
-		var err error
-		if s.images[layer], err = pixel.Decode(pngs[layer]); err != nil {
-			return nil, fmt.Errorf("%s: %w", imageName(Layer(layer), shot), err)
-		}
+	}
+	images, err := pixel.DecodeAll(inputs...)
+	if err != nil {
+		return nil, err
+	}
+	s := &study{pair: pair}
+	for i, layer := range layers {
+		s.images[layer] = images[i]
 	}
 	return s, nil
 }
@@ -119,7 +125,7 @@ func (e *Engine) inspect(r request, pngs [2][]byte) (*inspection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := newStudy(pair, pngs)
+	s, err := e.newStudy(pair, pngs)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +166,7 @@ func (e *Engine) study(method string, r request, pngs [2][]byte) (any, error) {
 	}
 	if !held {
 		e.held = nil
-		if e.held, err = newStudy(pair, pngs); err != nil {
+		if e.held, err = e.newStudy(pair, pngs); err != nil {
 			return nil, err
 		}
 	}

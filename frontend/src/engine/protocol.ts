@@ -18,6 +18,8 @@ export interface Entry extends Outcome {
   key: string;
   id: string;
   loosened?: string[];
+  /** The row hashes that settle takes after the images, if there are any. */
+  rowKeys?: string[];
   base?: Shot;
   head?: Shot;
 }

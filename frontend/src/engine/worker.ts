@@ -8,7 +8,7 @@ let engine = start(new URL("engine.wasm.gz", import.meta.url));
 async function answer(run: Run, { id, method, request, objects }: Call): Promise<Answer> {
   const texts = [method, JSON.stringify(request)].map((text) => new TextEncoder().encode(text));
   const bands: Promise<Band>[] = [];
-  const { failed, text } = run([...texts, ...objects.map((object) => object && new Uint8Array(object))], (layer, y, pixels) =>
+  const { failed, text } = await run([...texts, ...objects.map((object) => object && new Uint8Array(object))], (layer, y, pixels) =>
     bands.push(createImageBitmap(pixels).then((bitmap) => ({ layer: layers[layer], y, bitmap }))),
   );
   const made = await Promise.all(bands);
@@ -17,7 +17,7 @@ async function answer(run: Run, { id, method, request, objects }: Call): Promise
   return { id, error: text };
 }
 
-addEventListener("message", async ({ data: call }: MessageEvent<Call>) => {
+async function serve(call: Call): Promise<void> {
   try {
     const message = await answer(await engine, call);
     postMessage(message, { transfer: "bands" in message ? message.bands.map(({ bitmap }) => bitmap) : [] });
@@ -25,4 +25,7 @@ addEventListener("message", async ({ data: call }: MessageEvent<Call>) => {
     engine = Promise.reject(error);
     postMessage({ id: call.id, broken: messageOf(error) } satisfies Answer, {});
   }
-});
+}
+
+let queue = Promise.resolve();
+addEventListener("message", ({ data: call }: MessageEvent<Call>) => void (queue = queue.then(() => serve(call))));
