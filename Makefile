@@ -12,10 +12,11 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop demo generate fresh lint test test-go test-browser bench bench-capture bench-indexer clean
+.PHONY: build desktop demo generate fresh lint test test-go test-browser bench bench-capture bench-diff bench-indexer clean
 
+# Without cgo, a program starts sooner: there is no C library to load.
 build:
-	go build -trimpath -o build/bin/ ./cmd/...
+	CGO_ENABLED=0 go build -trimpath -o build/bin/ ./cmd/...
 
 desktop:
 	scripts/need desktop
@@ -80,11 +81,15 @@ test-browser: $(NODE_TOOLS) build desktop
 	scripts/need browser minio
 	npx vitest run --config e2e/vitest.config.ts
 
-bench: bench-capture bench-indexer
+bench: bench-capture bench-diff bench-indexer
 
 bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json $(WORK)/bench-storybook-large/index.json
 	scripts/need browser
 	go run ./bench/capture -storybook $(WORK)/bench-storybook -large $(WORK)/bench-storybook-large -site $(STORYBOOKS)/bench/site
+
+bench-diff: build $(NODE_TOOLS) bench/node_modules/.package-lock.json
+	scripts/need browser
+	go run ./bench/diff -screenshots $(WORK)/bench-screenshots
 
 bench-indexer:
 	scripts/need minio
