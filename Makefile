@@ -12,7 +12,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop demo generate fresh lint test test-go test-browser bench bench-capture bench-diff bench-indexer clean
+.PHONY: build desktop demo generate fresh lint test test-go test-browser bench bench-capture bench-diff bench-viewer bench-indexer clean
 
 # Without cgo, a program starts sooner: there is no C library to load.
 build:
@@ -81,7 +81,7 @@ test-browser: $(NODE_TOOLS) build desktop
 	scripts/need browser minio
 	npx vitest run --config e2e/vitest.config.ts
 
-bench: bench-capture bench-diff bench-indexer
+bench: bench-capture bench-viewer bench-diff bench-indexer
 
 bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json $(WORK)/bench-storybook-large/index.json
 	scripts/need browser
@@ -90,6 +90,10 @@ bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)
 bench-diff: build $(NODE_TOOLS) bench/node_modules/.package-lock.json
 	scripts/need browser
 	go run ./bench/diff -screenshots $(WORK)/bench-screenshots
+
+bench-viewer: build $(NODE_TOOLS)
+	scripts/need browser
+	npx vitest run --dir bench/viewer
 
 bench-indexer:
 	scripts/need minio

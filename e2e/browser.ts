@@ -33,7 +33,7 @@ export async function open(url: string, options: BrowserContextOptions = {}): Pr
 
 /** The names of the listed shots that are in view. */
 export function shotNames(page: Page): Promise<(string | null)[]> {
-  return page.getByRole("listbox", { name: "Shots" }).getByRole("option").evaluateAll((options) => options.map((option) => option.ariaLabel));
+  return page.getByRole("listbox", { name: "Shots" }).getByRole("option").locator(".spoken").allTextContents();
 }
 
 export function openShot(page: Page): Promise<string | null> {

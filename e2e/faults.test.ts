@@ -1,38 +1,21 @@
 // A published folder behind a plain file server, with one thing wrong at a time.
-import { once } from "node:events";
-import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { extname } from "node:path";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { changedPixels, open, shotNames } from "./browser";
 import { blobName, blue, picture, red, Store } from "./fixture";
-import { run } from "./programs";
+import { publish } from "./published";
 
 const base = picture(50, 50, [0, 0, 10, 10, red]);
 const head = picture(50, 50, [0, 0, 10, 10, blue]);
 const headKey = `acme--web/blobs/${blobName(head)}`;
 const comparison = "?r=acme/web&a=before&b=after";
-const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-async function published(headersFor: (key: string) => object = () => ({})) {
+async function published(headersFor?: (key: string) => object) {
   const store = new Store();
   store.build("before", [{ id: "card", png: base }, { id: "other", png: picture(9, 9) }]);
   store.build("after", [{ id: "card", png: head }, { id: "other", png: picture(9, 10) }]);
-  await run("onionskin", ["publish", "--store", store.folder]);
-  const server = createServer((request, response) => {
-    const key = new URL(request.url!, "http://localhost").pathname.replace("/any/sub%20path/", "") || "index.html";
-    try {
-      const data = readFileSync(store.path(key));
-      response.writeHead(200, { "Content-Type": types[extname(key)] ?? "application/octet-stream", ...headersFor(key) }).end(data);
-    } catch {
-      response.writeHead(404).end();
-    }
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
-  return { store, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/any/sub%20path/` };
+  return { store, url: await publish(store, headersFor) };
 }
 
 async function alertAt(url: string): Promise<string | null> {

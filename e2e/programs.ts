@@ -3,9 +3,10 @@ import { type ChildProcess, execFile, spawn, type SpawnOptions } from "node:chil
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { promisify } from "node:util";
 import { afterAll } from "vitest";
 
 export const root = join(import.meta.dirname, "..");
@@ -41,6 +42,11 @@ export function run(name: string, args: string[], { env = {}, code = 0 } = {}): 
       else reject(new Error(`${name} ${args.join(" ")} exited with ${actual}, not ${code}\n${stderr}`));
     });
   });
+}
+
+/** Runs a line as if it were pasted into a shell that has the built programs on its PATH. */
+export async function shell(line: string, env: NodeJS.ProcessEnv): Promise<void> {
+  await promisify(execFile)("sh", ["-c", line], { cwd: scratch, env: environment({ ...env, PATH: binary("") + delimiter + process.env.PATH }) });
 }
 
 export async function start(command: string, args: string[], options: SpawnOptions = {}): Promise<ChildProcess> {

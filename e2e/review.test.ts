@@ -89,7 +89,7 @@ test("keeps every shot and variant in the link, and Back returns", async () => {
   await expect.poll(() => shotNames(page)).toContain("speck, unchanged");
   await page.keyboard.press("ArrowUp");
   await page.reload();
-  await expect.poll(() => page.getByRole("option", { selected: true }).getAttribute("aria-label")).toBe("card, 640×400, changed");
+  await page.getByRole("option", { selected: true, name: "card, 640×400, changed", exact: true }).waitFor();
   await page.goBack();
   await expect.poll(() => openShot(page)).toBe("gone");
 });

@@ -7,7 +7,7 @@ import { needsReview, statuses, StatusSign } from "../ui/status";
 import type { Judging } from "../verdicts/judging";
 import { rulingName, verdictLooks } from "../verdicts/VerdictButtons";
 import type { Verdicts } from "../verdicts/verdicts";
-import { dotted, number, shotTitle, variantName } from "../wording";
+import { count, dotted, number, shotTitle, variantName } from "../wording";
 import { componentOf, type Group, shotOf } from "./selection";
 import { Thumbnail } from "./Thumbnail";
 
@@ -42,6 +42,7 @@ export function ShotList({ groups, grid, selected, verdicts, judging, onSelect, 
       selected={selected}
       keyOf={(entry) => entry.key}
       nameOf={nameOf}
+      describe={(entry) => remark(entry) ?? (entry.changedPixels > 0 ? count(entry.changedPixels, "changed pixel") : undefined)}
       checked={(entry) => (entry.token && judging.marked.size > 0 ? judging.marked.has(entry) : undefined)}
       render={(entry) => <Cell entry={entry} ruling={verdicts.of(entry)} />}
       onSelect={onSelect}

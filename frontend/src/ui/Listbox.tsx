@@ -16,7 +16,9 @@ interface ListboxProps<T> {
   cellWidth?: number | undefined;
   selected: T | undefined;
   keyOf: (item: T) => string;
+  /** What a screen reader says in place of a cell that leans on headings and signs, and the details that it adds. */
   nameOf?: (item: T) => string;
+  describe?: (item: T) => string | undefined;
   /** Whether an item is one of several that have been picked, or undefined if it cannot be. */
   checked?: (item: T) => boolean | undefined;
   render: (item: T) => ComponentChildren;
@@ -43,7 +45,7 @@ export function step<T>(items: T[], from: T | undefined, by: number): T | undefi
 }
 
 /** An ARIA listbox that draws only the rows in view, so its length costs nothing. */
-export function Listbox<T>({ label, sections, rowHeight, cellWidth, selected, keyOf, nameOf, checked, render, onSelect, onChoose }: ListboxProps<T>) {
+export function Listbox<T>({ label, sections, rowHeight, cellWidth, selected, keyOf, nameOf, describe, checked, render, onSelect, onChoose }: ListboxProps<T>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const width = useWidth(scroller);
@@ -89,7 +91,7 @@ export function Listbox<T>({ label, sections, rowHeight, cellWidth, selected, ke
         key={`item ${keyOf(item)}`}
         id={item === selected ? active : undefined}
         role="option"
-        aria-label={nameOf?.(item)}
+        aria-description={describe?.(item)}
         aria-selected={item === selected}
         aria-checked={checked?.(item)}
         aria-posinset={row.position + column + 1}
@@ -97,7 +99,8 @@ export function Listbox<T>({ label, sections, rowHeight, cellWidth, selected, ke
         style={{ ...place, left: `${(100 * column) / columns}%`, width: `${100 / columns}%` }}
         onClick={(event) => onChoose(item, event)}
       >
-        {render(item)}
+        {nameOf && <span class="spoken">{nameOf(item)}</span>}
+        <span class="cell" aria-hidden={nameOf && true}>{render(item)}</span>
       </div>
     ));
   });

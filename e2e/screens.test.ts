@@ -1,0 +1,63 @@
+// Every screen of the viewer, held to axe and to Onionskin itself.
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type axe from "axe-core";
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+import { open } from "./browser";
+import { newFolder, run } from "./programs";
+import { publish } from "./published";
+import { comparison, shop } from "./shop";
+
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+/** Each screen's link, and what shows that it is ready. */
+const screens = [
+  ["", ".result"],
+  ["?r=acme/web", ".picker select"],
+  [comparison, "[role=alert]"],
+  [`${comparison}&layout=grid`, ".figure"],
+  ["?r=acme/web&build=after&layout=grid", ".pictures"],
+  ["?r=nowhere", ".copyable"],
+  [`${comparison}&id=Card--plain`, "canvas"],
+];
+
+async function violations(page: Page): Promise<string[]> {
+  await page.evaluate(axeSource);
+  const found = await page.evaluate(async () => (await (window as unknown as { axe: typeof axe }).axe.run()).violations);
+  return found.filter(({ impact }) => impact === "serious" || impact === "critical").flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme", async (colorScheme) => {
+  const url = await publish(shop());
+  const { page } = await open(url, { colorScheme });
+  for (const [query, ready] of screens) {
+    await page.goto(url + query);
+    await page.locator(ready).first().waitFor();
+    expect.soft(await violations(page), query).toEqual([]);
+  }
+  await page.getByRole("button", { name: "Accept", exact: true }).click();
+  await page.keyboard.press("*");
+  await page.getByText("4 selected").waitFor();
+  expect.soft(await violations(page), "verdicts").toEqual([]);
+  for (const name of ["Save verdicts", "Keyboard shortcuts", /^Base/]) {
+    await page.getByRole("button", { name }).first().click();
+    await page.getByRole("dialog").locator("pre, dl, [role=option]").first().waitFor();
+    expect.soft(await violations(page), String(name)).toEqual([]);
+    await page.getByRole("button", { name: "Close" }).click();
+  }
+});
+
+// A capture fixes the page's clock, so relative times do not move between the two.
+test("Onionskin finds its own viewer's screens unchanged", async () => {
+  const url = await publish(shop());
+  const list = join(newFolder(), "screens.txt");
+  writeFileSync(list, screens.map(([query]) => url + query).join("\n"));
+  const target = ["--store", newFolder(), "--repo", "viewer"];
+  for (const label of ["first", "second"]) {
+    const { shots } = JSON.parse(await run("onionskin", ["capture", list, "--label", label, "--json", ...target]));
+    // Screens that were all still loading would match too.
+    expect(new Set(shots.map(({ pixelHash }: { pixelHash: string }) => pixelHash)).size).toBe(screens.length);
+  }
+  expect(JSON.parse(await run("onionskin", ["compare", "first", "second", "--json", ...target])).unchanged).toBe(screens.length);
+});
