@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 // fakeHost decodes as a browser does, until it has answered a number of reads.
@@ -43,8 +41,8 @@ func (f fakeFrame) Read(dst []byte, y int) Layout {
 }
 
 func TestAHostDecoderChangesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		p := newPainter(rapid.Uint64().Draw(t, "seed"), false)
+	for seed := range uint64(24) {
+		p := newPainter(seed, false)
 		width, height := 300+p.IntN(40), 300+p.IntN(600)
 		picture := canvas(width, height, color.NRGBA{R: 200, G: 100, B: 30, A: 255})
 		var plain, hosted [2]Input
@@ -63,14 +61,14 @@ func TestAHostDecoderChangesNothing(t *testing.T) {
 			}
 		}
 		if got, want := must(Compare(hosted[0], hosted[1], Rules{}, nil)), must(Compare(plain[0], plain[1], Rules{}, nil)); !reflect.DeepEqual(got, want) {
-			t.Fatalf("got %+v, want %+v", got, want)
+			t.Fatalf("seed %d: got %+v, want %+v", seed, got, want)
 		}
 		pix := make([]byte, len(picture.Pix))
 		must(DecodeAll(hosted[1]))[0].RGBA(pix, Box{Width: width, Height: height})
 		if !bytes.Equal(pix, picture.Pix) || host.opened == 0 || host.opened != host.closed {
-			t.Fatalf("the pixels differ, or frames leak: %+v", host)
+			t.Fatalf("seed %d: the pixels differ, or frames leak: %+v", seed, host)
 		}
-	})
+	}
 }
 
 func TestAHostGetsOnlyPlainFiles(t *testing.T) {

@@ -14,7 +14,7 @@ func equal(a, b []byte) bool {
 	}
 	type block [6]uint64
 	const size = int(unsafe.Sizeof(block{}))
-	i := 0
+	i := equalPrefix(a, b)
 	for ; i+size <= len(a); i += size {
 		p, q := (*block)(unsafe.Pointer(&a[i])), (*block)(unsafe.Pointer(&b[i]))
 		if (p[0]^q[0])|(p[1]^q[1])|(p[2]^q[2])|(p[3]^q[3])|(p[4]^q[4])|(p[5]^q[5]) != 0 {

@@ -10,3 +10,5 @@ func fastest(k *kernel) scanner { return k }
 func addBytes(dst, src []byte) { addWords(dst, src) }
 
 func packTiles([]byte, Layout) int { return 0 }
+
+func equalPrefix(_, _ []byte) int { return 0 }

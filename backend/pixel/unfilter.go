@@ -1,6 +1,7 @@
 package pixel
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 )
@@ -51,30 +52,62 @@ func addWords(dst, src []byte) {
 	}
 }
 
-// stretch is a whole number of pixels, with or without alpha, and of words.
-const stretch = 48
+// stretch is a whole number of pixels, with or without alpha, and of words. A screenshot is mostly
+// stretches that the filter predicts exactly, so that all their bytes are 0.
+const stretch = 24
 
-// unfilterPaeth passes quickly over what a screenshot mostly is: stretches whose bytes are all 0,
-// so that the prediction is the pixel.
+var zeros [64 * stretch]byte
+
+// alike returns the length of the whole stretches with which a and b both begin.
+func alike(a, b []byte) (n int) {
+	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+	for end := min(len(a), len(b)) - stretch; n <= end; n += stretch {
+		p, q := (*[stretch]byte)(a[n:]), (*[stretch]byte)(b[n:])
+		if (word(p[:])^word(q[:]))|(word(p[8:])^word(q[8:]))|(word(p[16:])^word(q[16:])) != 0 {
+			break
+		}
+	}
+	return n
+}
+
+// repeat fills pixels with the first of them.
+func repeat(pixels []byte, step int) {
+	for n := step; n < len(pixels); n *= 2 {
+		copy(pixels[n:], pixels[:n])
+	}
+}
+
+func unfilterSub(line []byte, step int) {
+	for from := step; from < len(line); {
+		if n := alike(line[from:], zeros[:]); n > 0 {
+			repeat(line[from-step:from+n], step)
+			from += n
+			continue
+		}
+		for to := min(from+stretch, len(line)); from < to; from++ {
+			line[from] += line[from-step]
+		}
+	}
+}
+
 func unfilterPaeth(line, above []byte, step int) {
 	for i := range step {
 		line[i] += above[i]
 	}
-	var zeros [stretch]byte
-	for from := step; from < len(line); from += stretch {
-		to := min(from+stretch, len(line))
-		if equal(line[from:to], zeros[:]) {
-			// Where left equals corner, the prediction is up. That makes them equal at the next pixel too.
-			if equal(line[from-step:from], above[from-step:from]) {
-				copy(line[from:to], above[from:to])
-				continue
-			}
-			// Where up equals corner, it is left.
-			if equal(above[from:to], above[from-step:to-step]) {
-				unfilterSub(line[from-step:to], step)
-				continue
-			}
+	for from := step; from < len(line); {
+		n := alike(line[from:], zeros[:])
+		// Where left equals corner, the prediction is up. That makes them equal at the next pixel too.
+		if n > 0 && bytes.Equal(line[from-step:from], above[from-step:from]) {
+			from += copy(line[from:from+n], above[from:])
+			continue
 		}
+		// Where up equals corner, it is left.
+		if n = alike(above[from:from+n], above[from-step:]); n > 0 {
+			repeat(line[from-step:from+n], step)
+			from += n
+			continue
+		}
+		to := min(from+stretch, len(line))
 		for first := from - step; first < from; first++ {
 			left, corner := int(line[first]), int(above[first])
 			for i := first + step; i < to; i += step {
@@ -83,13 +116,7 @@ func unfilterPaeth(line, above []byte, step int) {
 				line[i], corner = byte(left), up
 			}
 		}
-	}
-}
-
-func unfilterSub(line []byte, step int) {
-	left, rest := line[:len(line)-step], line[step:]
-	for i := range rest {
-		rest[i] += left[i]
+		from = to
 	}
 }
 

@@ -51,7 +51,11 @@ var (
 )
 
 func pick(pixels byteLanes, indices *[vectorSize]int8) intLanes {
-	return shuffle(pixels.BitsToInt8(), archsimd.LoadInt8x16Array(indices)).ToBits().ReshapeToUint32s().BitsToInt32()
+	return spread(pixels, archsimd.LoadInt8x16Array(indices))
+}
+
+func spread(pixels byteLanes, indices archsimd.Int8x16) intLanes {
+	return shuffle(pixels.BitsToInt8(), indices).ToBits().ReshapeToUint32s().BitsToInt32()
 }
 
 var pixelBits = [tileSize]int32{

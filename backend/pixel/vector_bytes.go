@@ -26,6 +26,19 @@ func addBytes(dst, src []byte) {
 	addWords(dst[i:], src[i:])
 }
 
+// equalPrefix returns a length for which a and b are known to be equal.
+func equalPrefix(a, b []byte) (i int) {
+	const half = len(tileBytes{})
+	for b = b[:len(a)]; i <= len(a)-2*half; i += 2 * half {
+		p, q := (*[2 * half]byte)(a[i:i+2*half]), (*[2 * half]byte)(b[i:i+2*half])
+		p0, q0, p1, q1 := (*tileBytes)(p[:]), (*tileBytes)(q[:]), (*tileBytes)(p[half:]), (*tileBytes)(q[half:])
+		if !isZero(p0.against(q0).Or(p0.xor(q0, 3*vectorSize)).Or(p1.against(q1)).Or(p1.xor(q1, 3*vectorSize))) {
+			break
+		}
+	}
+	return i
+}
+
 var packings = [...][vectorSize]int8{
 	RedFirst:  {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1},
 	BlueFirst: {2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1},

@@ -33,6 +33,9 @@ func (k *vectorKernel) mark(y int, changed bitRow) {
 		switch {
 		case isZero(widest.SubSaturated(slack)):
 			changed[tile] = 0
+		case tile > 0 && isZero(a.against(base.tile(tile-1)).Or(b.against(head.tile(tile-1)))):
+			// Opaque pixels are judged by their colours alone, so a tile that repeats has the same answer.
+			changed[tile] = changed[tile-1]
 		case k.perChannel:
 			changed[tile] = pastSlack(a, b, slack)
 		default:
@@ -45,6 +48,15 @@ func (k *vectorKernel) mark(y int, changed bitRow) {
 	}
 	last := len(changed) - 1
 	changed[last] &= span(last, 0, k.width)
+}
+
+// against is zero if two tiles have the same pixels.
+func (t *tileBytes) against(o *tileBytes) byteLanes {
+	return t.xor(o, 0).Or(t.xor(o, vectorSize)).Or(t.xor(o, 2*vectorSize))
+}
+
+func (t *tileBytes) xor(o *tileBytes, offset int) byteLanes {
+	return t.load(offset).Xor(o.load(offset))
 }
 
 func pastSlack(a, b *tileBytes, slack byteLanes) uint16 {

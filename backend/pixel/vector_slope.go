@@ -17,20 +17,9 @@ const (
 	keyUnit    = 1 << 5
 )
 
-// plane holds a number for each pixel of one row of both images. Tiles are filled on demand.
-type plane struct {
-	// base and head have a spare entry at each end, so pixel x is at x+1.
-	base, head []int32
-	// holds is, for each tile, the number of the row that it was filled from, plus 1.
-	holds []int32
-}
-
-// claim marks a tile as holding row y, and reports whether it has yet to be filled.
-func (p *plane) claim(tile, y int) bool {
-	stale := p.holds[tile] != int32(y+1)
-	p.holds[tile] = int32(y + 1)
-	return stale
-}
+// plane holds a number for each pixel of one row of both images. There is a spare entry at each
+// end, so pixel x is at x+1.
+type plane struct{ base, head []int32 }
 
 // strip is a tile of a plane with one more pixel at each end.
 type strip [tileSize + 2]int32
@@ -44,59 +33,88 @@ type quad [lanes + 2]int32
 
 func (s *strip) quad(x int) *quad { return (*quad)(s[x : x+len(quad{})]) }
 
-func (q *quad) left() intLanes   { return archsimd.LoadInt32x4(q[0:]) }
-func (q *quad) centre() intLanes { return archsimd.LoadInt32x4(q[1:]) }
-func (q *quad) right() intLanes  { return archsimd.LoadInt32x4(q[2:]) }
-func (q *quad) set(v intLanes)   { v.Store(q[1:]) }
+func (q *quad) left() intLanes   { return archsimd.LoadInt32x4Array((*[lanes]int32)(q[0:])) }
+func (q *quad) centre() intLanes { return archsimd.LoadInt32x4Array((*[lanes]int32)(q[1:])) }
+func (q *quad) right() intLanes  { return archsimd.LoadInt32x4Array((*[lanes]int32)(q[2:])) }
+func (q *quad) set(v intLanes)   { v.StoreArray((*[lanes]int32)(q[1:])) }
 
 // slopeCache keeps keys and ranks for the rows near the one being judged, since each is needed
-// by all its neighbours.
+// by all its neighbours. They are filled on demand, a tile at a time, and rows are judged downwards.
 type slopeCache struct {
 	keys, ranks [len(window{})]plane
+	// keyedTo and rankedTo are, for each tile, the row after the last that was filled.
+	keyedTo, rankedTo []int
 }
 
 func ring(planes *[len(window{})]plane, y int) *plane { return &planes[uint(y)%uint(len(planes))] }
 
 func (c *slopeCache) allocate(tiles int) {
+	c.keyedTo, c.rankedTo = make([]int, tiles), make([]int, tiles)
 	for i := range c.keys {
 		for _, p := range []*plane{&c.keys[i], &c.ranks[i]} {
-			*p = plane{make([]int32, tiles*tileSize+2), make([]int32, tiles*tileSize+2), make([]int32, tiles)}
+			*p = plane{make([]int32, tiles*tileSize+2), make([]int32, tiles*tileSize+2)}
 		}
 	}
 }
 
+// The images in which a tile may have slopes.
+const (
+	inBase = 1 << iota
+	inHead
+)
+
+// excuse works in passes over runs of tiles. In WASM, a call for each tile would cost as much as its work.
 func (k *vectorKernel) excuse(y int, changed, excused bitRow) {
 	if !k.opaqueAround(y) {
 		k.kernel.excuse(y, changed, excused)
 		return
 	}
-	above, here, below := ring(&k.slopes.ranks, y-1), ring(&k.slopes.ranks, y), ring(&k.slopes.ranks, y+1)
-	keyed, ranked := 0, 0
-	for tile, among := range changed {
-		excused[tile] = 0
-		if among == 0 {
+	// Until a tile is judged, excused holds the images to look in.
+	clear(excused)
+	flagUneven(&k.base, y, changed, excused, inBase)
+	flagUneven(&k.head, y, changed, excused, inHead)
+	for from := 0; from < len(excused); from++ {
+		if excused[from] == 0 {
 			continue
 		}
-		inBase, inHead := !plain(&k.base, tile, y), !plain(&k.head, tile, y)
-		if !inBase && !inHead {
-			continue
+		to := from + 1
+		for to < len(excused) && excused[to] != 0 {
+			to++
+		}
+		if k.slopes.keyedTo == nil {
+			k.slopes.allocate(len(changed))
 		}
 		// A pixel needs its neighbours' ranks, and a rank needs its neighbours' keys.
-		for keyed = max(keyed, tile-2); keyed < min(tile+3, len(changed)); keyed++ {
-			k.fillKeys(keyed, y)
+		k.fill(k.slopes.keyedTo, from-2, to+2, y-reach, y+reach+1, (*vectorKernel).writeKeys)
+		k.fill(k.slopes.rankedTo, from-1, to+1, y-1, y+2, (*vectorKernel).writeRanks)
+		k.judge(from, to, y, changed, excused)
+		from = to
+	}
+}
+
+// fill writes what tiles [from, to) lack of rows [top, bottom). Neighbours that lack the same go together.
+func (k *vectorKernel) fill(filledTo []int, from, to, top, bottom int, write func(k *vectorKernel, from, to, y int)) {
+	filledTo = filledTo[:min(to, len(filledTo))]
+	for tile := max(from, 0); tile < len(filledTo); {
+		first, start := tile, max(filledTo[tile], top)
+		for ; tile < len(filledTo) && max(filledTo[tile], top) == start; tile++ {
+			filledTo[tile] = bottom
 		}
-		for ranked = max(ranked, tile-1); ranked < min(tile+2, len(changed)); ranked++ {
-			for ny := y - 1; ny <= y+1; ny++ {
-				if ring(&k.slopes.ranks, ny).claim(ranked, ny) {
-					k.fillRanks(ranked, ny)
-				}
-			}
+		for y := start; y < bottom; y++ {
+			write(k, first, tile, y)
 		}
+	}
+}
+
+func (k *vectorKernel) judge(from, to, y int, changed, excused bitRow) {
+	above, here, below := ring(&k.slopes.ranks, y-1), ring(&k.slopes.ranks, y), ring(&k.slopes.ranks, y+1)
+	for tile := from; tile < to; tile++ {
 		var found uint16
-		if inBase {
+		among, images := changed[tile], excused[tile]
+		if images&inBase != 0 {
 			found = onSlopes(stripOf(above.base, tile), stripOf(here.base, tile), stripOf(below.base, tile))
 		}
-		if inHead && among&^found != 0 {
+		if images&inHead != 0 && among&^found != 0 {
 			found |= onSlopes(stripOf(above.head, tile), stripOf(here.head, tile), stripOf(below.head, tile))
 		}
 		if tile == 0 || tile == len(changed)-1 {
@@ -120,48 +138,72 @@ func (k *vectorKernel) opaqueAround(y int) bool {
 	return true
 }
 
-// plain reports whether each pixel of a tile equals those above, below and to its right. That
-// makes them all flat, so most of a recoloured background needs no keys.
-func plain(image *window, tile, y int) bool {
-	above, here, below := image.row(y-1).tile(tile), image.row(y).tile(tile), image.row(y+1).tile(tile)
-	var unequal byteLanes
-	for i := 0; i <= tileSize*rgb-vectorSize; i += vectorSize {
-		v := here.load(i)
-		unequal = unequal.Or(v.Xor(above.load(i))).Or(v.Xor(below.load(i))).Or(v.Xor(here.load(i + rgb)))
-	}
-	return isZero(unequal)
-}
-
-// fillKeys makes sure of a tile's keys in the rows within reach of y.
-func (k *vectorKernel) fillKeys(tile, y int) {
-	if k.slopes.keys[0].holds == nil {
-		k.slopes.allocate(tilesIn(k.width))
-	}
-	for ny := y - reach; ny <= y+reach; ny++ {
-		if keys := ring(&k.slopes.keys, ny); keys.claim(tile, ny) {
-			writeKeys(stripOf(keys.base, tile), k.base.row(ny).tile(tile))
-			writeKeys(stripOf(keys.head, tile), k.head.row(ny).tile(tile))
+// flagUneven flags the changed tiles of an image that are not even. In an even one each pixel
+// equals those above, below and to its right, and so is flat: a recoloured background needs no keys.
+func flagUneven(image *window, y int, changed, flags bitRow, flag uint16) {
+	top, middle, bottom := *image.row(y - 1), *image.row(y), *image.row(y + 1)
+	flags = flags[:len(changed)]
+	for tile, among := range changed {
+		if among == 0 {
+			continue
+		}
+		above, here, below := top.tile(tile), middle.tile(tile), bottom.tile(tile)
+		unequal := func(i int) byteLanes {
+			v := here.load(i)
+			return v.Xor(above.load(i)).Or(v.Xor(below.load(i))).Or(v.Xor(here.load(i + rgb)))
+		}
+		if !isZero(unequal(0).Or(unequal(vectorSize)).Or(unequal(2 * vectorSize))) {
+			flags[tile] |= flag
 		}
 	}
 }
 
-func (k *vectorKernel) fillRanks(tile, y int) {
+func (k *vectorKernel) writeKeys(from, to, y int) {
+	keys := ring(&k.slopes.keys, y)
+	keysOf(keys.base, *k.base.row(y), from, to)
+	keysOf(keys.head, *k.head.row(y), from, to)
+}
+
+func keysOf(keys []int32, pixels row, from, to int) {
+	red := archsimd.BroadcastInt32x4(keyRed * keyUnit)
+	green := archsimd.BroadcastInt32x4(keyGreen * keyUnit)
+	blue := archsimd.BroadcastInt32x4(keyBlue * keyUnit)
+	reds, greens, blues := archsimd.LoadInt8x16Array(&pickRed), archsimd.LoadInt8x16Array(&pickGreen), archsimd.LoadInt8x16Array(&pickBlue)
+	key := func(p byteLanes) intLanes {
+		return spread(p, reds).Mul(red).Add(spread(p, greens).Mul(green)).Add(spread(p, blues).Mul(blue))
+	}
+	for tile := from; tile < to; tile++ {
+		s, p := stripOf(keys, tile), pixels.tile(tile)
+		s.quad(0).set(key(p.load(0)))
+		s.quad(lanes).set(key(p.load(lanes * rgb)))
+		s.quad(2 * lanes).set(key(p.load(2 * lanes * rgb)))
+		s.quad(3 * lanes).set(key(p.load(3 * lanes * rgb)))
+	}
+}
+
+func (k *vectorKernel) writeRanks(from, to, y int) {
 	ranks := ring(&k.slopes.ranks, y)
 	above, here, below := ring(&k.slopes.keys, y-1), ring(&k.slopes.keys, y), ring(&k.slopes.keys, y+1)
-	base, head := stripOf(ranks.base, tile), stripOf(ranks.head, tile)
-	flagFlat(base, stripOf(above.base, tile), stripOf(here.base, tile), stripOf(below.base, tile))
-	flagFlat(head, stripOf(above.head, tile), stripOf(here.head, tile), stripOf(below.head, tile))
-	flag := archsimd.BroadcastInt32x4(flatHere)
-	for x := 0; x <= tileSize-lanes; x += lanes {
-		a, b := base.quad(x), head.quad(x)
-		both := a.centre().And(b.centre()).And(flag).ShiftAllRight(1)
-		a.set(a.centre().Or(both))
-		b.set(b.centre().Or(both))
+	flag, notYet := archsimd.BroadcastInt32x4(flatHere), archsimd.BroadcastInt32x4(1-flatFrom)
+	for tile := from; tile < to; tile++ {
+		base, head := stripOf(ranks.base, tile), stripOf(ranks.head, tile)
+		baseAbove, baseHere, baseBelow := stripOf(above.base, tile), stripOf(here.base, tile), stripOf(below.base, tile)
+		headAbove, headHere, headBelow := stripOf(above.head, tile), stripOf(here.head, tile), stripOf(below.head, tile)
+		for x := 0; x <= tileSize-lanes; x += lanes {
+			a, b := baseHere.quad(x).centre(), headHere.quad(x).centre()
+			sameA := baseAbove.quad(x).matches(a).Add(baseHere.quad(x).sideMatches(a)).Add(baseBelow.quad(x).matches(a))
+			sameB := headAbove.quad(x).matches(b).Add(headHere.quad(x).sideMatches(b)).Add(headBelow.quad(x).matches(b))
+			flatA, flatB := notYet.Greater(sameA).ToInt32x4(), notYet.Greater(sameB).ToInt32x4()
+			// A true lane is -1, so subtracting it adds flatInBoth.
+			both := flatA.And(flatB)
+			base.quad(x).set(a.Or(flatA.And(flag)).Sub(both))
+			head.quad(x).set(b.Or(flatB.And(flag)).Sub(both))
+		}
 	}
 
 	// On the border, the vectors have counted neighbours that do not exist.
 	for _, x := range [...]int{0, k.width - 1} {
-		if x/tileSize == tile {
+		if x >= from*tileSize && x < to*tileSize {
 			var both int32
 			if k.flatInBoth(x, y) {
 				both = flatInBoth
@@ -171,29 +213,14 @@ func (k *vectorKernel) fillRanks(tile, y int) {
 	}
 }
 
-func writeKeys(keys *strip, pixels *tileBytes) {
-	red := archsimd.BroadcastInt32x4(keyRed * keyUnit)
-	green := archsimd.BroadcastInt32x4(keyGreen * keyUnit)
-	blue := archsimd.BroadcastInt32x4(keyBlue * keyUnit)
-	for x := 0; x <= tileSize-lanes; x += lanes {
-		p := pixels.load(x * rgb)
-		keys.quad(x).set(pick(p, &pickRed).Mul(red).Add(pick(p, &pickGreen).Mul(green)).Add(pick(p, &pickBlue).Mul(blue)))
-	}
+// sideMatches counts the keys to the left and right that equal these, and matches also the one
+// between. A true lane is -1, so both count downwards.
+func (q *quad) sideMatches(keys intLanes) intLanes {
+	return keys.Equal(q.left()).ToInt32x4().Add(keys.Equal(q.right()).ToInt32x4())
 }
 
-// flagFlat writes the keys of here to ranks, with flatHere where it holds.
-func flagFlat(ranks, above, here, below *strip) {
-	flag, notYet := archsimd.BroadcastInt32x4(flatHere), archsimd.BroadcastInt32x4(1-flatFrom)
-	for x := 0; x <= tileSize-lanes; x += lanes {
-		up, mid, down := above.quad(x), here.quad(x), below.quad(x)
-		centre := mid.centre()
-		// A true lane is -1, so this counts downwards.
-		is := func(key intLanes) intLanes { return centre.Equal(key).ToInt32x4() }
-		same := is(up.left()).Add(is(up.centre())).Add(is(up.right())).
-			Add(is(mid.left())).Add(is(mid.right())).
-			Add(is(down.left())).Add(is(down.centre())).Add(is(down.right()))
-		ranks.quad(x).set(centre.Or(notYet.Greater(same).ToInt32x4().And(flag)))
-	}
+func (q *quad) matches(keys intLanes) intLanes {
+	return q.sideMatches(keys).Add(keys.Equal(q.centre()).ToInt32x4())
 }
 
 // onSlopes is onSlope for a tile of one image.

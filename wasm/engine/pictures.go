@@ -131,6 +131,9 @@ func reduceMask(mask *pixel.Mask, step int) *pixel.Mask {
 
 // emitBands emits each band for which paint, given an area of the reduced picture, has something to show.
 func (e *Engine) emitBands(layer Layer, s sheet, from, to int, paint func(dst []byte, area pixel.Box) bool) {
+	if from >= s.Height {
+		return
+	}
 	width := divideUp(s.Width, s.Step)
 	buffer := make([]byte, 4*width*divideUp(min(s.Height, bandHeight), s.Step))
 	for y := max(0, from); y < min(to, s.Height); y += bandHeight {
