@@ -129,7 +129,8 @@ func (e *encoder) text(text string) {
 		// Doubling copies a long reply far less often than append's own growth.
 		e.out = slices.Grow(e.out, len(e.out)+len(text)+2)
 	}
-	out := append(e.out, '"')
+	e.out = append(e.out, '"')
+	out := e.out
 	for {
 		n := plainPrefix(text)
 		if out = append(out, text[:n]...); n == len(text) {
@@ -143,5 +144,6 @@ func (e *encoder) text(text string) {
 		}
 		text = text[n+size:]
 	}
-	e.out = append(out, '"')
+	out = append(out, '"')
+	e.out = out
 }

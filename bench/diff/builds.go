@@ -39,49 +39,67 @@ func (b *bench) builds() {
 
 	ms := race(
 		func() time.Duration { return must(measure.Time(stored("compare", "base", "head"), differs)) },
-		func() time.Duration { return odiffFolders(in("base"), in("head"), false) },
+		perCore(in("base"), odiffServer(in("base"), in("head"), b.scratch)),
+		perCore(in("base"), odiffEach(in("base"), in("head"), false)),
 		command(differs, "bench/node_modules/.bin/reg-cli", in("head"), in("base"), in("diff"), "--json", in("reg.json"),
 			"--matchingThreshold", threshold, "--enableAntialias", "--concurrency", strconv.Itoa(runtime.NumCPU())),
-		func() time.Duration { return odiffFolders(in("base"), in("head"), true) })
+		perCore(in("base"), odiffEach(in("base"), in("head"), true)))
 	fmt.Fprintf(b.details, "%d shots, %d changed\tms\tour speed\n", shots, changed)
-	for i, tool := range []string{"onionskin compare", "odiff, a server for each core", "reg-cli", "odiff, given only the files whose bytes differ"} {
+	for i, tool := range []string{"onionskin compare", "odiff, a server for each core", "odiff, a process for each pair", "reg-cli", "odiff, given only the files whose bytes differ"} {
 		fmt.Fprintf(b.details, "%s\t%.0f\t%.1fx\n", tool, ms[i], ms[i]/ms[0])
 	}
 	fmt.Fprintln(b.details)
-	fmt.Fprintf(b.targets, "compare, against the faster of odiff and reg-cli\t%.1fx\t10x\t\n", min(ms[1], ms[2])/ms[0])
+	fmt.Fprintf(b.targets, "compare, against the faster of odiff and reg-cli\t%.1fx\t10x\t\n", min(ms[1], ms[2], ms[3])/ms[0])
 }
 
-// odiffFolders is the quickest way to give odiff two folders, which it does not take itself.
-func odiffFolders(base, head string, skipEqual bool) time.Duration {
-	start := time.Now()
-	files := must(os.ReadDir(base))
-	names := make(chan string, len(files))
-	for _, file := range files {
-		names <- file.Name()
+// perCore hands the files of a folder to a worker on each core, since odiff takes no folders.
+func perCore(dir string, work func(names <-chan string)) func() time.Duration {
+	return func() time.Duration {
+		start := time.Now()
+		files := must(os.ReadDir(dir))
+		names := make(chan string, len(files))
+		for _, file := range files {
+			names <- file.Name()
+		}
+		close(names)
+		var workers sync.WaitGroup
+		for range runtime.NumCPU() {
+			workers.Go(func() { work(names) })
+		}
+		workers.Wait()
+		return time.Since(start)
 	}
-	close(names)
-	var servers sync.WaitGroup
-	for range runtime.NumCPU() {
-		servers.Go(func() {
-			cmd := exec.Command(odiff(), "--server")
-			requests, replies := must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))
-			check(cmd.Start())
-			must(replies.ReadString('\n'))
-			for name := range names {
-				a, b := filepath.Join(base, name), filepath.Join(head, name)
-				if skipEqual && bytes.Equal(must(os.ReadFile(a)), must(os.ReadFile(b))) {
-					continue
-				}
-				options := map[string]any{"threshold": json.Number(threshold), "antialiasing": true}
-				check(json.NewEncoder(requests).Encode(map[string]any{"requestId": 1, "base": a, "compare": b, "options": options}))
-				if reply := must(replies.ReadString('\n')); !gjson.Get(reply, "match").Exists() {
-					log.Fatalf("odiff on %s: %s", name, reply)
-				}
+}
+
+// odiffServer saves a process for each pair, but must write an image of each that differs.
+func odiffServer(base, head, out string) func(<-chan string) {
+	return func(names <-chan string) {
+		cmd := exec.Command(odiff(), "--server")
+		requests, replies := must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))
+		check(cmd.Start())
+		must(replies.ReadString('\n'))
+		for name := range names {
+			check(json.NewEncoder(requests).Encode(map[string]any{
+				"requestId": 1, "base": filepath.Join(base, name), "compare": filepath.Join(head, name), "output": filepath.Join(out, name),
+				"options": map[string]any{"threshold": json.Number(threshold), "antialiasing": true},
+			}))
+			if reply := must(replies.ReadString('\n')); !gjson.Get(reply, "match").Exists() {
+				log.Fatalf("odiff on %s: %s", name, reply)
 			}
-			check(requests.Close())
-			check(cmd.Wait())
-		})
+		}
+		check(requests.Close())
+		check(cmd.Wait())
 	}
-	servers.Wait()
-	return time.Since(start)
+}
+
+// odiffEach writes no images. With skipEqual it has help that odiff does not come with.
+func odiffEach(base, head string, skipEqual bool) func(<-chan string) {
+	return func(names <-chan string) {
+		for name := range names {
+			a, b := filepath.Join(base, name), filepath.Join(head, name)
+			if !skipEqual || !bytes.Equal(must(os.ReadFile(a)), must(os.ReadFile(b))) {
+				command(odiffDiffers, odiff(), a, b, "--threshold", threshold, "--antialiasing")()
+			}
+		}
+	}
 }

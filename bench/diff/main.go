@@ -44,7 +44,6 @@ func main() {
 	check(os.Setenv("ONIONSKIN_BROWSER", must(browser.Find(os.Getenv("ONIONSKIN_BROWSER")))))
 	b.shoot()
 	b.scratch = must(os.MkdirTemp("", "onionskin-bench-"))
-	defer os.RemoveAll(b.scratch)
 
 	fmt.Fprintln(b.targets, "work\tmeasured\ttarget\tworst case")
 	for name := range strings.SplitSeq(*parts, ",") {
@@ -56,6 +55,7 @@ func main() {
 		check(b.details.Flush())
 	}
 	check(b.targets.Flush())
+	check(os.RemoveAll(b.scratch))
 }
 
 // shoot takes the screenshots, unless they are newer than the scripts that make them.

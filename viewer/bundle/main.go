@@ -17,7 +17,7 @@ const (
 	root      = ".."
 	dist      = "viewer/dist"
 	toolchain = "go1.27.3"
-	// The larger allocator and collector add to the download, and are no faster in WASM.
+	// The plainer allocator and collector make a smaller download.
 	experiments = "simd,nosizespecializedmalloc,nogreenteagc"
 	// engineBudget bounds what a reader downloads before the first comparison.
 	engineBudget = 1_200_000
