@@ -1,5 +1,6 @@
 // Measures the viewer on two builds of 10,000 shots, and prints each figure beside its target.
 // It runs under vitest to share the browser tests' harness. A missed time is printed, and fails nothing.
+import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { open } from "../../e2e/browser";
@@ -40,7 +41,7 @@ function walk(page: Page, steps: number): Promise<number[]> {
       const [before, start] = [title(), performance.now()];
       dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown" }));
       do await new Promise(requestAnimationFrame);
-      while (title() === before || !document.querySelector("canvas") || document.querySelector(".shot .loading"));
+      while (title() === before || !document.querySelector(".pane canvas") || document.querySelector(".shot .loading"));
       times.push(performance.now() - start);
     }
     return times;
@@ -51,10 +52,13 @@ test("two builds of 10,000 shots", { timeout: 900_000 }, async () => {
   const url = await publish(workload());
   const { page, requests } = await open("about:blank");
   const protocol = await page.context().newCDPSession(page);
-  const heapMB = async () => {
+  const browser = await page.context().browser()!.newBrowserCDPSession();
+  // All the browser's processes, so the worker's memory and the bitmaps count too. Linux only.
+  const memoryMB = async () => {
     await protocol.send("HeapProfiler.collectGarbage");
-    const { usedSize, embedderHeapUsedSize, backingStorageSize } = await protocol.send("Runtime.getHeapUsage");
-    return (usedSize + embedderHeapUsedSize + backingStorageSize) / 1e6;
+    const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
+    const kilobytes = processInfo.map(({ id }) => Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, "utf8"))?.[1]));
+    return kilobytes.reduce((sum, size) => sum + size) / 1000;
   };
   await page.goto(`${url}?r=${repo}&a=before&b=after`, { waitUntil: "commit" });
   const diffing = await page.evaluate(async () => {
@@ -74,10 +78,10 @@ test("two builds of 10,000 shots", { timeout: 900_000 }, async () => {
   report("Longest task while diffing (0: none over 50)", diffing.longest, 50, "ms");
 
   const times = await walk(page, warmUp);
-  const warm = await heapMB();
+  const warm = await memoryMB();
   times.push(...(await walk(page, changed - warmUp - 1)));
   times.sort((a, b) => a - b);
   report("Next shot, median", times[times.length >> 1], 50, "ms");
   report("Next shot, 95th percentile", times[Math.floor(times.length * 0.95)], 50, "ms");
-  report(`Growth of the page's heap, shot ${warmUp} to ${changed}`, (await heapMB()) - warm, 5, "MB");
+  report(`Memory at shot ${changed}; at ${warmUp}, ${warm.toFixed(0)} MB`, await memoryMB(), Math.round(1.1 * warm), "MB");
 });

@@ -1,6 +1,6 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Box, Shot } from "../manifest";
-import { objectURL } from "../store";
+import { readObject } from "../store";
 import { Icon } from "../ui/Icon";
 
 /** A thumbnail decodes the whole image, so one larger than this would cost more than it tells. */
@@ -18,26 +18,46 @@ interface ThumbnailProps {
   minSpan: number;
 }
 
-/** An image from its top, or the part of it around a change. */
+/**
+ * An image from its top, or the part of it around a change. It is drawn small and then let go: a
+ * browser would keep every <img> that has scrolled by, decoded at its full size.
+ */
 export function Thumbnail({ shot, focus, aspect, minSpan }: ThumbnailProps) {
-  const [missing, setMissing] = useState<string[]>([]);
-  const key = shot?.imageKeys?.find((candidate) => !missing.includes(candidate));
-  const { width = 0, height = 0 } = shot ?? {};
-  const span = Math.max(minSpan, focus ? Math.min(width, focus.width * surroundings) : width);
-  const x = start(width, span, focus?.x, focus?.width);
-  const y = start(height, span * aspect, focus?.y, focus?.height);
-  // A margin's percentage is of the container's width, whichever side it is on.
-  const share = (pixels: number) => `${(100 * pixels) / span}%`;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [unreadable, setUnreadable] = useState<string>();
+  const { width = 0, height = 0, imageKeys } = shot ?? {};
+  const span = Math.round(Math.max(minSpan, focus ? Math.min(width, focus.width * surroundings) : width));
+  const x = Math.round(start(width, span, focus?.x, focus?.width));
+  const y = Math.round(start(height, span * aspect, focus?.y, focus?.height));
+  const key = width * height <= maxPixels ? imageKeys?.[0] : undefined;
+
+  useEffect(() => {
+    if (!key || !imageKeys) return;
+    const gone = new AbortController();
+    draw(canvas.current, imageKeys, { x, y, width: span, height: Math.round(span * aspect) }, gone.signal).catch(() => gone.signal.aborted || setUnreadable(key));
+    return () => gone.abort();
+    // oxlint-disable-next-line exhaustive-deps -- the first key stands for the rest
+  }, [key, x, y, span, aspect]);
+
   return (
     <span class="thumbnail" style={{ aspectRatio: String(1 / aspect) }}>
-      {key && width * height <= maxPixels ? (
-        // Fetched with CORS, or the copy in the cache could not be read for the diff.
-        <img src={objectURL(key)} crossorigin="anonymous" alt="" decoding="async" style={{ width: share(width), marginLeft: share(-x), marginTop: share(-y) }} onError={() => setMissing([...missing, key])} />
-      ) : (
-        <Icon name="image" />
-      )}
+      {key && key !== unreadable ? <canvas ref={canvas} width={1} height={1} /> : <Icon name="image" />}
     </span>
   );
+}
+
+async function draw(canvas: HTMLCanvasElement | null, keys: string[], part: Box, gone: AbortSignal): Promise<void> {
+  const png = await readObject(keys, { title: "The image is missing", advice: "" });
+  gone.throwIfAborted();
+  if (!canvas) return;
+  const resizeWidth = Math.max(1, Math.round(canvas.clientWidth * devicePixelRatio));
+  const resizeHeight = Math.max(1, Math.round((resizeWidth * part.height) / part.width));
+  const bitmap = await createImageBitmap(new Blob([png]), part.x, part.y, part.width, part.height, { resizeWidth, resizeHeight, resizeQuality: "medium" });
+  if (!gone.aborted) {
+    Object.assign(canvas, { width: resizeWidth, height: resizeHeight });
+    canvas.getContext("2d")?.drawImage(bitmap, 0, 0, resizeWidth, resizeHeight);
+  }
+  bitmap.close();
 }
 
 /** Where a window starts on one axis: around the focus, or at its start if that is too long. A shorter image is centred. */
