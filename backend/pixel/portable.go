@@ -8,3 +8,7 @@ func Vectorised() bool { return false }
 func fastest(k *kernel) scanner { return k }
 
 func addBytes(dst, src []byte) { addWords(dst, src) }
+
+func packTiles([]byte, Layout) int { return 0 }
+
+func equalPrefix(_, _ []byte) int { return 0 }

@@ -1,6 +1,7 @@
 package pixel
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 )
@@ -20,9 +21,7 @@ func unfilter(filter byte, line, above []byte, step int) error {
 	switch filter {
 	case filterNone:
 	case filterSub:
-		for i := step; i < len(line); i++ {
-			line[i] += line[i-step]
-		}
+		unfilterSub(line, step)
 	case filterUp:
 		addBytes(line, above)
 	case filterAverage:
@@ -53,14 +52,71 @@ func addWords(dst, src []byte) {
 	}
 }
 
-func unfilterPaeth(line, above []byte, step int) {
-	for channel := range step {
-		left, corner := 0, 0
-		for i := channel; i < len(line); i += step {
-			up := int(above[i])
-			left = (int(line[i]) + paeth(left, up, corner)) & 0xff
-			line[i], corner = byte(left), up
+// stretch is a whole number of pixels, with or without alpha, and of words. A screenshot is mostly
+// stretches that the filter predicts exactly, so that all their bytes are 0.
+const stretch = 24
+
+var zeros [64 * stretch]byte
+
+// alike returns the length of the whole stretches with which a and b both begin.
+func alike(a, b []byte) (n int) {
+	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+	for end := min(len(a), len(b)) - stretch; n <= end; n += stretch {
+		p, q := (*[stretch]byte)(a[n:]), (*[stretch]byte)(b[n:])
+		if (word(p[:])^word(q[:]))|(word(p[8:])^word(q[8:]))|(word(p[16:])^word(q[16:])) != 0 {
+			break
 		}
+	}
+	return n
+}
+
+// repeat fills pixels with the first of them.
+func repeat(pixels []byte, step int) {
+	for n := step; n < len(pixels); n *= 2 {
+		copy(pixels[n:], pixels[:n])
+	}
+}
+
+func unfilterSub(line []byte, step int) {
+	for from := step; from < len(line); {
+		if n := alike(line[from:], zeros[:]); n > 0 {
+			repeat(line[from-step:from+n], step)
+			from += n
+			continue
+		}
+		for to := min(from+stretch, len(line)); from < to; from++ {
+			line[from] += line[from-step]
+		}
+	}
+}
+
+func unfilterPaeth(line, above []byte, step int) {
+	for i := range step {
+		line[i] += above[i]
+	}
+	for from := step; from < len(line); {
+		n := alike(line[from:], zeros[:])
+		// Where left equals corner, the prediction is up. That makes them equal at the next pixel too.
+		if n > 0 && bytes.Equal(line[from-step:from], above[from-step:from]) {
+			from += copy(line[from:from+n], above[from:])
+			continue
+		}
+		// Where up equals corner, it is left.
+		if n = alike(above[from:from+n], above[from-step:]); n > 0 {
+			repeat(line[from-step:from+n], step)
+			from += n
+			continue
+		}
+		to := min(from+stretch, len(line))
+		for first := from - step; first < from; first++ {
+			left, corner := int(line[first]), int(above[first])
+			for i := first + step; i < to; i += step {
+				up := int(above[i])
+				left = (int(line[i]) + paeth(left, up, corner)) & 0xff
+				line[i], corner = byte(left), up
+			}
+		}
+		from = to
 	}
 }
 

@@ -51,7 +51,11 @@ var (
 )
 
 func pick(pixels byteLanes, indices *[vectorSize]int8) intLanes {
-	return shuffle(pixels.BitsToInt8(), archsimd.LoadInt8x16Array(indices)).ToBits().ReshapeToUint32s().BitsToInt32()
+	return spread(pixels, archsimd.LoadInt8x16Array(indices))
+}
+
+func spread(pixels byteLanes, indices archsimd.Int8x16) intLanes {
+	return shuffle(pixels.BitsToInt8(), indices).ToBits().ReshapeToUint32s().BitsToInt32()
 }
 
 var pixelBits = [tileSize]int32{
@@ -77,14 +81,3 @@ func isZero(v byteLanes) bool {
 }
 
 func gap(a, b byteLanes) byteLanes { return a.SubSaturated(b).Or(b.SubSaturated(a)) }
-
-func addBytes(dst, src []byte) {
-	const step = 2 * vectorSize
-	if Vectorised() {
-		for ; len(dst) >= step && len(src) >= step; dst, src = dst[step:], src[step:] {
-			archsimd.LoadUint8x16(dst).Add(archsimd.LoadUint8x16(src)).Store(dst)
-			archsimd.LoadUint8x16(dst[vectorSize:]).Add(archsimd.LoadUint8x16(src[vectorSize:])).Store(dst[vectorSize:])
-		}
-	}
-	addWords(dst, src)
-}
