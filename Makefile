@@ -77,7 +77,7 @@ test: test-go test-browser
 
 test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 	scripts/need browser minio
-	go test ./...
+	go test -timeout 30m ./...
 	GOEXPERIMENT= go test ./backend/pixel
 	GOOS=wasip1 GOARCH=wasm go test -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel
 

@@ -10,9 +10,9 @@ const (
 	Approved PointerKind = "approved"
 	// Latest points at a branch's newest CI build.
 	Latest PointerKind = "latest"
-	// Checked points at a checkout's last check, and Imported at what its baseline folder last held.
-	// Their Fingerprint stands for the checkout.
-	Checked  PointerKind = "checked"
+	// Checked points at a checkout's last check. Its Fingerprint stands for the checkout.
+	Checked PointerKind = "checked"
+	// Imported points at what a checkout's baseline folder last held, and is named as Checked is.
 	Imported PointerKind = "imported"
 )
 
