@@ -28,7 +28,7 @@ func (w *worker) closeTab() {
 		w.requests = w.takeRequests()
 		w.tab.Close()
 	}
-	w.tab, w.preview, w.stored = nil, nil, false
+	w.tab, w.preview, w.stored, w.served = nil, nil, false, 0
 }
 
 // visit opens a URL as a first-time visitor.

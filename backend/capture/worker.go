@@ -15,6 +15,9 @@ import (
 	"github.com/onionskin/onionskin/backend/source"
 )
 
+// subjectsPerTab bounds a renderer's memory: a page keeps every module that it has loaded.
+const subjectsPerTab = 80
+
 // worker shoots one subject after another in a tab of its own.
 type worker struct {
 	*run
@@ -22,6 +25,8 @@ type worker struct {
 	tab     *browser.Tab
 	// stored is set once a page may have left cookies or storage in the tab.
 	stored bool
+	// served counts the subjects that the tab has shown.
+	served int
 	// preview is the Storybook page that the tab holds, if it holds one.
 	preview *preview
 
@@ -44,6 +49,9 @@ func (w *worker) work(ctx context.Context, queue <-chan []source.Subject) error 
 		// A page that is kept would hide from the tracer what the next file needs of this one's.
 		if requests := w.takeRequests(); w.tracer != nil && w.tracer.Saw(batch, requests) || w.Again != nil {
 			w.preview = nil
+		}
+		if w.served += len(batch); w.served >= subjectsPerTab {
+			w.closeTab()
 		}
 	}
 	return nil

@@ -83,7 +83,8 @@ func script(name, source string) func(string) *exec.Cmd {
 }
 
 func storycapAt(url, chromium string) func(string) *exec.Cmd {
-	launch := fmt.Sprintf(`{"args":["--disable-background-networking","--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"%s]}`,
+	// Over a pipe its browsers end with it. Left running, they would share pages with the next tool and flatter its memory.
+	launch := fmt.Sprintf(`{"pipe":true,"args":["--disable-background-networking","--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"%s]}`,
 		map[bool]string{true: `,"--no-sandbox"`}[os.Geteuid() == 0])
 	return func(out string) *exec.Cmd {
 		return exec.Command("bench/node_modules/.bin/storycap", url, "--outDir", out, "--viewport", "1280x720", "--silent",
