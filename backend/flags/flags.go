@@ -42,11 +42,16 @@ func Parse(set *flag.FlagSet, args []string, usage string, help io.Writer) error
 	return applyVariables(set)
 }
 
+// Variable names the environment variable that stands in for a flag, in every program.
+func Variable(name string) string {
+	return "ONIONSKIN_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+}
+
 func applyVariables(set *flag.FlagSet) (err error) {
 	given := map[string]bool{}
 	set.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	set.VisitAll(func(f *flag.Flag) {
-		variable := "ONIONSKIN_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		variable := Variable(f.Name)
 		if value := os.Getenv(variable); value != "" && !given[f.Name] && err == nil {
 			if err = f.Value.Set(value); err != nil {
 				err = fmt.Errorf("invalid value %q for %s: %w", value, variable, err)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/flags"
 	"github.com/onionskin/onionskin/backend/git"
 )
 
@@ -32,18 +33,18 @@ func newApp() *app {
 	return &app{config: config.Default()}
 }
 
-func (a *app) addCommonFlags(flags *pflag.FlagSet) {
+func (a *app) addCommonFlags(set *pflag.FlagSet) {
 	c := &a.config
-	flags.StringVar(&c.Store, "store", c.Store, "a folder, or s3://bucket/prefix")
-	flags.StringVar(&c.Repo, "repo", "", "the repo's name in the store (default: the git remote's owner/name, else the folder's name)")
-	flags.StringVar(&c.Project, "project", "", "one of several sources in the repo")
-	flags.StringVar(&c.S3.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
-	flags.StringVar(&c.S3.Region, "s3-region", "", "the bucket's region")
-	flags.BoolVar(&c.S3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
-	flags.StringVar(&c.S3.Profile, "s3-profile", "", "the AWS profile to take credentials from")
-	flags.BoolVar(&c.S3.InstanceRole, "s3-instance-role", false, "take credentials from the cloud machine's own role")
-	flags.StringVar(&a.configPath, "config", "", "the configuration file (default: "+config.FileName+")")
-	flags.BoolVar(&a.json, "json", false, "print one JSON object")
+	set.StringVar(&c.Store, "store", c.Store, "a folder, or s3://bucket/prefix")
+	set.StringVar(&c.Repo, "repo", "", "the repo's name in the store (default: the git remote's owner/name, else the folder's name)")
+	set.StringVar(&c.Project, "project", "", "one of several sources in the repo")
+	set.StringVar(&c.S3.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
+	set.StringVar(&c.S3.Region, "s3-region", "", "the bucket's region")
+	set.BoolVar(&c.S3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
+	set.StringVar(&c.S3.Profile, "s3-profile", "", "the AWS profile to take credentials from")
+	set.BoolVar(&c.S3.InstanceRole, "s3-instance-role", false, "take credentials from the cloud machine's own role")
+	set.StringVar(&a.configPath, "config", "", "the configuration file (default: "+config.FileName+")")
+	set.BoolVar(&a.json, "json", false, "print one JSON object")
 }
 
 // configure layers the file, the variables and the flags, in that order.
@@ -51,7 +52,7 @@ func (a *app) configure(cmd *cobra.Command) error {
 	var errs []error
 	var reapply []func() error
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		variable := "ONIONSKIN_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		variable := flags.Variable(flag.Name)
 		if value := os.Getenv(variable); value != "" && !flag.Changed {
 			if err := cmd.Flags().Set(flag.Name, value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", variable, err))
