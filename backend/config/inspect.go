@@ -25,8 +25,8 @@ func inspect(value *hujson.Value, t reflect.Type, path string) (found []finding)
 	array, isArray := value.Value.(*hujson.Array)
 	object, isObject := value.Value.(*hujson.Object)
 	switch {
-	case t == reflect.TypeFor[Viewport]():
-		if err := json.Unmarshal(value.Pack(), new(Viewport)); err != nil {
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		if err := json.Unmarshal(value.Pack(), reflect.New(t).Interface()); err != nil {
 			return []finding{{offset: value.StartOffset, text: err.Error()}}
 		}
 	case t.Kind() == reflect.Pointer:

@@ -15,14 +15,19 @@ const (
 	maxTimeout = 86400
 )
 
+// faults collects an error for each requirement that is not met.
+type faults []error
+
+func (f *faults) require(ok bool, format string, args ...any) {
+	if !ok {
+		*f = append(*f, fmt.Errorf(format, args...))
+	}
+}
+
 // Validate names every setting that has an impossible value.
 func (c *Capture) Validate() error {
-	var errs []error
-	require := func(ok bool, format string, args ...any) {
-		if !ok {
-			errs = append(errs, fmt.Errorf(format, args...))
-		}
-	}
+	var errs faults
+	require := errs.require
 	require(len(c.Viewports) > 0, "viewports must list at least one")
 	require(c.Workers >= 0 && c.Workers <= maxWorkers, "workers must be from 1 to %d, not %d", maxWorkers, c.Workers)
 	require(min(c.Timeout, c.PlayTimeout) > 0 && max(c.Timeout, c.PlayTimeout) <= maxTimeout,
