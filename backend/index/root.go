@@ -65,7 +65,7 @@ func entriesByDir(index *manifest.Index) map[string]manifest.RepoEntry {
 
 func (r *run) repoDirs(ctx context.Context) ([]string, error) {
 	dirs, err := r.store.Folders(ctx)
-	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == manifest.ViewerFolder }), err
+	return slices.DeleteFunc(dirs, manifest.Reserved), err
 }
 
 // eachRepo fills r.repos for the given folders.

@@ -8,7 +8,12 @@ const (
 	IndexKey      = "index.json"
 	ViewerPageKey = "index.html"
 	ViewerFolder  = "_viewer"
+	// ThumbnailsFolder is apart from the repos, so that it alone can be made public.
+	ThumbnailsFolder = "_thumbnails"
 )
+
+// Reserved reports whether a folder at the root of a store is no repo's.
+func Reserved(folder string) bool { return folder == ViewerFolder || folder == ThumbnailsFolder }
 
 // The folders below a repo's own.
 const (
@@ -56,6 +61,11 @@ func PendingKey(dir, project, commit string) string {
 
 // FlakyKey locates a repo's tally of differences that did not reproduce.
 func FlakyKey(dir string) string { return join(dir, "flaky.json") }
+
+// ThumbnailKey locates a thumbnail of a result.
+func ThumbnailKey(dir, resultID, name string) string {
+	return join(ThumbnailsFolder, dir, resultID, name+".png")
+}
 
 // RepoIndexKey locates a repo's own index.
 func RepoIndexKey(dir string) string { return join(dir, IndexKey) }

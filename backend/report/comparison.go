@@ -19,7 +19,7 @@ func Comparison(c *compare.Comparison) string {
 		shots.add(string(pair.Status), pair.Key, verdictAndDetail(pair))
 	}
 	shots.writeTo(&out)
-	for _, line := range caveats(c) {
+	for _, line := range Caveats(c) {
 		out.WriteString(Text(line) + "\n")
 	}
 	return out.String() + summary(c) + "\n"
@@ -36,8 +36,8 @@ func needingALook(c *compare.Comparison) (pairs []*compare.Pair) {
 	return pairs
 }
 
-// caveats say what may explain changes, or hide them.
-func caveats(c *compare.Comparison) (lines []string) {
+// Caveats say what may explain changes, or hide them.
+func Caveats(c *compare.Comparison) (lines []string) {
 	for _, component := range c.Environment {
 		lines = append(lines, fmt.Sprintf("The environment differs in %s: %s to %s", component.Name, component.Base, component.Head))
 	}
@@ -68,12 +68,13 @@ func summary(c *compare.Comparison) string {
 
 func verdictAndDetail(pair *compare.Pair) string {
 	if pair.Verdict == "" {
-		return detail(pair)
+		return Detail(pair)
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s by %s; %s", pair.Verdict, pair.Reviewer, detail(pair)), "; ")
+	return strings.TrimSuffix(fmt.Sprintf("%s by %s; %s", pair.Verdict, pair.Reviewer, Detail(pair)), "; ")
 }
 
-func detail(pair *compare.Pair) string {
+// Detail says in one line how a shot changed, or why it failed.
+func Detail(pair *compare.Pair) string {
 	if pair.Status == compare.Renamed {
 		return "from " + pair.RenamedFrom
 	}

@@ -43,7 +43,7 @@ func JUnit(w io.Writer, c *compare.Comparison, problems []string) error {
 	for _, pair := range c.Shots {
 		shot := cmp.Or(pair.Head, pair.Base)
 		test := junitCase{Name: pair.Key, Class: cmp.Or(shot.Group, suite.Name), File: shot.File, Seconds: float64(shot.DurationMs) / 1000}
-		problem := &junitProblem{Message: strings.TrimSuffix(string(pair.Status)+": "+detail(pair), ": "), Text: pair.Error}
+		problem := &junitProblem{Message: strings.TrimSuffix(string(pair.Status)+": "+Detail(pair), ": "), Text: pair.Error}
 		switch {
 		case pair.Status == compare.Failed:
 			test.Error = problem

@@ -40,7 +40,7 @@ func Page(ctx context.Context, out io.Writer, cat *catalog.Catalog, c *compare.C
 	if c.Base != "" {
 		printf("<p>Base %s, head %s</p>", c.Base, c.Head)
 	}
-	for _, line := range append(caveats(c), problems...) {
+	for _, line := range append(Caveats(c), problems...) {
 		printf(`<p class="problem">%s</p>`, line)
 	}
 	embedded := 0

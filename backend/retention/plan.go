@@ -35,7 +35,7 @@ func (s *sweep) plan(ctx context.Context) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == manifest.ViewerFolder })
+	dirs = slices.DeleteFunc(dirs, manifest.Reserved)
 	p := &plan{repos: map[string]*RepoReport{}}
 	// A result can have its base in another repo, so those of every repo come first.
 	claims := map[string]need{}

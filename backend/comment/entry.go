@@ -1,0 +1,85 @@
+package comment
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/report"
+)
+
+// entry is one shot, as rows of a table if it is pictured, or else as an item of a list.
+func (in *Input) entry(pair *compare.Pair, pictured bool) string {
+	shot := cmp.Or(pair.Head, pair.Base, &manifest.Shot{})
+	viewer, story := in.viewerLink(pair, shot), in.storyLink(pair)
+	name := wrap("b", link(cmp.Or(viewer, story), prose(title(pair, shot))))
+	if viewer == "" {
+		story = ""
+	}
+	facts := dotted(prose(shot.Viewport), prose(shot.Mode), prose(shot.Target), detail(pair), optionalLink(story, "storybook&nbsp;↗"))
+	// Each further line about a shot goes here.
+	caption := joinSet("<br>", dotted(name, verdict(pair)), wrap("sub", facts))
+	if !pictured {
+		return "<li>" + caption + "</li>\n"
+	}
+	urls := in.Thumbnails[pair.Key]
+	picture := func(address, alt string) string {
+		size := ""
+		if urls.Width > 0 {
+			size = fmt.Sprintf(` width="%d"`, urls.Width)
+		}
+		return link(cmp.Or(viewer, address), fmt.Sprintf(`<img src="%s" alt="%s"%s>`, attribute(address), alt, size))
+	}
+	if pair.Status == compare.Changed {
+		return fmt.Sprintf("<tr><td colspan=\"2\">%s</td></tr>\n<tr><td>%s</td><td>%s</td></tr>\n", caption, picture(urls.Before, "Before"), picture(urls.After, "After"))
+	}
+	return fmt.Sprintf("<tr><td>%s</td><td>%s</td></tr>\n", picture(cmp.Or(urls.After, urls.Before), "Preview"), caption)
+}
+
+func title(pair *compare.Pair, shot *manifest.Shot) string {
+	if shot.Name == "" {
+		return cmp.Or(pair.ID, pair.Key)
+	}
+	return joinSet(" › ", shot.Group, shot.Name)
+}
+
+func detail(pair *compare.Pair) string {
+	if pair.Status == compare.Failed {
+		return code(report.Detail(pair))
+	}
+	return prose(report.Detail(pair))
+}
+
+func verdict(pair *compare.Pair) string {
+	switch pair.Verdict {
+	case manifest.Accepted:
+		return joinSet(" by ", "✅ accepted", prose(pair.Reviewer))
+	case manifest.Rejected:
+		return joinSet(" by ", "❌ rejected", prose(pair.Reviewer))
+	}
+	return ""
+}
+
+func (in *Input) viewerLink(pair *compare.Pair, shot *manifest.Shot) string {
+	query := url.Values{"id": {pair.ID}}
+	if shot.Variant != (manifest.Variant{}) {
+		query.Set("key", pair.Key)
+	}
+	switch pair.Status {
+	case compare.Added:
+		query.Set("type", "added")
+	case compare.Removed:
+		query.Set("type", "deleted")
+	}
+	return withQuery(in.ViewerURL, query.Encode())
+}
+
+func (in *Input) storyLink(pair *compare.Pair) string {
+	head := in.Comparison.HeadBuild
+	if pair.Status == compare.Removed || head == nil || head.Source != "storybook" {
+		return ""
+	}
+	return withQuery(in.StorybookURL, "path=/story/"+url.QueryEscape(pair.ID))
+}

@@ -1,0 +1,130 @@
+package comment
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/report"
+)
+
+// The most of each that a comment names.
+const maxCaveats, maxOwners, maxFlaky = 8, 12, 5
+
+// headline gives the outcome, and the way to the viewer.
+func (in *Input) headline() string {
+	c := in.Comparison
+	if c == nil {
+		return ""
+	}
+	outcome := joinSet(", ", tally(c.Changed, "modified"), tally(c.Added, "added"), tally(c.Removed, "deleted"),
+		tally(c.Renamed, "renamed"), tally(c.Failed, "failed"))
+	if outcome == "" {
+		if in.Failure != "" || !c.Complete() {
+			return ""
+		}
+		return wrap("p", dotted("✅ <b>No changes detected</b>", optionalLink(in.ViewerURL, "Open the viewer")))
+	}
+	verdicts := joinSet(", ", tally(c.Count(manifest.Accepted), "accepted"), tally(c.Count(manifest.Rejected), "rejected"))
+	viewer := optionalLink(in.ViewerURL, "<b>Review in the viewer</b>")
+	line := wrap("p", dotted(wrap("b", outcome), verdicts, viewer))
+	if viewer == "" {
+		line += "\n<p>To review them, run:</p>\n" + preformatted(report.Command("onionskin", "view", c.Base, c.Head))
+	}
+	return line
+}
+
+func tally(n int, word string) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d %s", n, word)
+}
+
+// cautions say why the outcome may not be the whole truth, the gravest first.
+func (in *Input) cautions() (blocks []string) {
+	c, log := in.Comparison, optionalLink(in.RunURL, "See the log.")
+	switch {
+	case c == nil || in.Failure != "":
+		blocks = append(blocks, alert("CAUTION", "**Visual regression failed**, so changes may be missing.", failure(in.Failure), wrap("p", log)))
+	case c.Empty():
+		blocks = append(blocks, alert("CAUTION", "**No shots were compared.**", wrap("p", log)))
+	case !c.Complete():
+		shots := counted(c.Failed+c.Pending, "shot", "shots")
+		blocks = append(blocks, alert("CAUTION", "**"+shots+" could not be compared**, so changes may be missing.", wrap("p", log)))
+	}
+	if in.Fallback {
+		blocks = append(blocks, alert("CAUTION", "**The base is a fallback**, so the changes may not be this pull request's.", wrap("p", prose(in.BaseReason))))
+	}
+	if c == nil {
+		return blocks
+	}
+	if caveats := report.Caveats(c); len(caveats) > 0 {
+		list := "<ul><li>" + strings.Join(some(caveats, maxCaveats, prose), "</li><li>") + "</li></ul>"
+		blocks = append(blocks, alert("WARNING", "These may cause or hide changes:", list))
+	}
+	return blocks
+}
+
+func failure(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return preformatted(text)
+}
+
+// alert takes a lead in Markdown, which must hold no user's text, and one-line blocks of HTML.
+func alert(kind, lead string, blocks ...string) string {
+	return "> [!" + kind + "]\n> " + joinSet("\n>\n> ", append([]string{lead}, blocks...)...)
+}
+
+func (in *Input) footer(owners []string) []string {
+	named := some(owners, maxOwners, func(group string) string {
+		return strings.Join(some(strings.Split(group, ","), maxOwners, code), " or ")
+	})
+	var notes []string
+	if len(named) > 0 {
+		notes = append(notes, "<b>Owners:</b> "+strings.Join(named, ", "))
+	}
+	if ignored := in.ignoredStories(); ignored > 0 {
+		note := "<b>Ignored:</b> " + counted(ignored, "story", "stories") + " changed only through ignored modules."
+		if in.FullLabel != "" {
+			note += " To shoot every story, add the label " + code(in.FullLabel) + " and run again."
+		}
+		notes = append(notes, note)
+	}
+	if len(in.Flaky) > 0 {
+		notes = append(notes, "<b>Flaky:</b> "+counted(len(in.Flaky), "difference", "differences")+" vanished when shot again: "+
+			strings.Join(some(in.Flaky, maxFlaky, code), ", "))
+	}
+	return []string{wrap("p", strings.Join(notes, "<br>\n")), wrap("p", wrap("sub", in.provenance()))}
+}
+
+func (in *Input) ignoredStories() int {
+	if in.Comparison == nil {
+		return 0
+	}
+	ids := map[string]bool{}
+	for _, pair := range in.Comparison.Shots {
+		if pair.Status == compare.Ignored {
+			ids[pair.ID] = true
+		}
+	}
+	return len(ids)
+}
+
+// provenance says what was compared, and where.
+func (in *Input) provenance() string {
+	var parts []string
+	if c := in.Comparison; c != nil {
+		parts = append(parts, tally(c.Unchanged, "unchanged"), tally(c.Skipped, "skipped"))
+	}
+	if isToken(in.Commit) {
+		parts = append(parts, "commit "+code(in.Commit[:min(len(in.Commit), shortCommit)]))
+	}
+	if !in.Fallback && in.BaseReason != "" {
+		parts = append(parts, "base: "+prose(in.BaseReason))
+	}
+	return dotted(append(parts, optionalLink(in.StorybookURL, "Storybook"), optionalLink(in.RunURL, "CI run"))...)
+}

@@ -1,0 +1,79 @@
+package thumbnail
+
+import (
+	"bytes"
+	"image"
+
+	"github.com/onionskin/onionskin/backend/pixel"
+)
+
+const (
+	// Two pictures of maxWidth fit side by side in a comment on GitHub. These are CSS pixels.
+	maxWidth, maxHeight = 360, 360
+	// minHeight and margin give a change some context.
+	minHeight, margin = 120, 24
+	// tallest is the ratio of height to width beyond which a whole shot would shrink to a sliver.
+	tallest = 3
+)
+
+// aroundChange frames as many regions from the top as can be read in one picture.
+func aroundChange(regions []pixel.Box, width, height int) pixel.Box {
+	if len(regions) == 0 {
+		regions = []pixel.Box{{Width: width, Height: height}}
+	}
+	var change image.Rectangle
+	for _, region := range regions {
+		joined := change.Union(image.Rect(region.X, region.Y, region.X+region.Width, region.Y+region.Height))
+		reach := max(joined.Dx(), maxHeight)
+		if change.Empty() || region.Y < joined.Min.Y+reach {
+			change = joined
+			change.Max.Y = min(change.Max.Y, change.Min.Y+reach)
+		}
+	}
+	return frame(change, width, height)
+}
+
+// aroundContent frames a shot without its blank margins, in which a small component would be lost.
+func aroundContent(png []byte, width, height int) (pixel.Box, error) {
+	const size = 4
+	var content image.Rectangle
+	var blank []byte
+	y := 0
+	height = min(height, max(width*tallest, maxHeight))
+	err := pixel.Scan(png, pixel.Box{Width: width, Height: height}, func(line []byte) {
+		if y == 0 {
+			blank = bytes.Repeat(line[:size], width)
+		}
+		if !bytes.Equal(line, blank) {
+			left, right := 0, len(line)-1
+			for line[left] == blank[left] {
+				left++
+			}
+			for line[right] == blank[right] {
+				right--
+			}
+			content = content.Union(image.Rect(left/size, y, right/size+1, y+1))
+		}
+		y++
+	})
+	if content.Empty() {
+		content = image.Rect(0, 0, width, height)
+	}
+	return frame(content, width, height), err
+}
+
+// frame adds context to a subject, within the image.
+func frame(subject image.Rectangle, width, height int) (area pixel.Box) {
+	area.X, area.Width = widen(subject.Min.X, subject.Dx(), maxWidth, width)
+	area.Y, area.Height = widen(subject.Min.Y, subject.Dy(), minHeight, height)
+	return area
+}
+
+func widen(start, length, least, limit int) (int, int) {
+	wide := max(min(max(length+2*margin, least), limit), 1)
+	return max(min(start-(wide-length)/2, limit-wide), 0), wide
+}
+
+func shownWidth(area pixel.Box) int {
+	return max(min(area.Width, maxWidth, area.Width*maxHeight/area.Height), 1)
+}
