@@ -1,7 +1,6 @@
 package affected
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -53,11 +52,10 @@ func Bases(builds []manifest.BuildInfo, head manifest.BuildInfo) []manifest.Buil
 // Judge decides, for each subject, whether a base's shots hold for the present folder and environment.
 func (t *Tracer) Judge(ctx context.Context, repo *catalog.Repo, base, head *manifest.Build, subjects []source.Subject) (map[string]Verdict, error) {
 	shots := map[string][]manifest.Shot{}
-	var blob manifest.Blob
 	for _, shot := range base.Shots {
-		shots[shot.ID], blob = append(shots[shot.ID], shot), cmp.Or(blob, shot.Inputs)
+		shots[shot.ID] = append(shots[shot.ID], shot)
 	}
-	recorded, blanket := t.readInputs(ctx, repo, blob)
+	recorded, blanket := t.joinInputs(ctx, repo, base.Shots)
 	if differing := compare.Builds(&manifest.Build{Environment: base.Environment}, &manifest.Build{Environment: head.Environment}).Environment; len(differing) > 0 {
 		blanket = "the environment differs in " + differing[0].Name
 	} else if !maps.Equal(base.Environment, head.Environment) {
@@ -108,11 +106,37 @@ func (t *Tracer) Judge(ctx context.Context, repo *catalog.Repo, base, head *mani
 	return verdicts, nil
 }
 
+// joinInputs reads the records that shots name: one, or one for each shard that made the build.
+func (t *Tracer) joinInputs(ctx context.Context, repo *catalog.Repo, shots []manifest.Shot) (joined inputs, blanket string) {
+	named := map[manifest.Blob][]string{}
+	for _, shot := range shots {
+		named[shot.Inputs] = append(named[shot.Inputs], shot.ID)
+	}
+	if delete(named, ""); len(named) == 0 {
+		return joined, "the base has no record of what it loaded"
+	}
+	joined.Subjects = map[string]subjectInputs{}
+	for _, blob := range slices.Sorted(maps.Keys(named)) {
+		recorded, blanket := t.readInputs(ctx, repo, blob)
+		if blanket != "" {
+			return inputs{}, blanket
+		}
+		for _, id := range slices.Compact(named[blob]) {
+			if subject, traced := recorded.Subjects[id]; traced {
+				parts := joined.Subjects[id].Parts
+				for _, place := range subject.Parts {
+					parts = append(parts, len(joined.Parts)+place)
+				}
+				joined.Subjects[id] = subjectInputs{Parts: parts, Entry: subject.Entry}
+			}
+		}
+		joined.Parts = append(joined.Parts, recorded.Parts...)
+	}
+	return joined, ""
+}
+
 // readInputs gives a reason if a base's record is of no use at all.
 func (t *Tracer) readInputs(ctx context.Context, repo *catalog.Repo, blob manifest.Blob) (recorded inputs, blanket string) {
-	if blob == "" {
-		return recorded, "the base has no record of what it loaded"
-	}
 	text, err := repo.ReadBlob(ctx, blob)
 	valid := err == nil && json.Unmarshal(text, &recorded) == nil && !slices.Contains(recorded.Parts, nil)
 	for _, subject := range recorded.Subjects {

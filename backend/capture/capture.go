@@ -37,6 +37,8 @@ type Request struct {
 	AlsoRecent bool
 	// Again, if set, holds the only shots to take, each in a new page.
 	Again []*manifest.Shot
+	// Subset, unless nil, holds the ids of the only subjects that the build lists. It is then a part of one.
+	Subset []string
 	// Keep stores the source's files too, so that the build can be shot again.
 	Keep bool
 	// Deadline is when the time budget runs out. If it is zero, the budget starts now.
@@ -56,6 +58,8 @@ type run struct {
 	// tracer is nil for a source that is not a folder. reasons say why each subject is shot.
 	tracer  *affected.Tracer
 	reasons map[string]string
+	// survey, if set, is filled in, and nothing is shot.
+	survey *Survey
 
 	mu          sync.Mutex
 	done, total int
@@ -76,6 +80,10 @@ func Run(ctx context.Context, request Request) (*manifest.Build, error) {
 
 // Shoot stores all of a build but its manifest, which the caller may still amend.
 func Shoot(ctx context.Context, request Request) (*manifest.Build, error) {
+	return shoot(ctx, request, nil)
+}
+
+func shoot(ctx context.Context, request Request, survey *Survey) (*manifest.Build, error) {
 	p, err := newPlan(request.Source.Kind, request.Settings, request.Rules)
 	if err != nil {
 		return nil, err
@@ -86,7 +94,7 @@ func Shoot(ctx context.Context, request Request) (*manifest.Build, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	group, working := errgroup.WithContext(ctx)
-	r := &run{Request: request, plan: p, saver: newSaver(working, group, request.Repo), script: newScripts(p, request.Source), reasons: map[string]string{}}
+	r := &run{Request: request, plan: p, saver: newSaver(working, group, request.Repo), script: newScripts(p, request.Source), reasons: map[string]string{}, survey: survey}
 	build := &manifest.Build{BuildInfo: request.Info, Rules: request.Rules}
 	build.Source, build.LiveURL = string(request.Source.Kind), cmp.Or(build.LiveURL, request.Source.LiveURL)
 
@@ -174,11 +182,23 @@ func (r *run) choose() ([]source.Subject, error) {
 		}), nil
 	}
 	chosen, skipped, err := r.plan.choose(r.Source.Subjects)
+	if r.Subset != nil {
+		wanted := map[string]bool{}
+		for _, id := range r.Subset {
+			wanted[id] = true
+		}
+		chosen = slices.DeleteFunc(chosen, func(subject source.Subject) bool { return !wanted[subject.ID] })
+		skipped = slices.DeleteFunc(skipped, func(shot manifest.Shot) bool { return !wanted[shot.ID] })
+	}
 	r.saver.add(skipped...)
 	return chosen, err
 }
 
 func (r *run) enqueue(subjects []source.Subject) <-chan []source.Subject {
+	if r.survey != nil {
+		r.fillSurvey(subjects)
+		subjects = nil
+	}
 	size := maxBatch
 	if r.Again != nil || r.plan.kind != source.Storybook {
 		size = 1

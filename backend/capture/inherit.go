@@ -115,7 +115,7 @@ func (r *run) ignorable(ctx context.Context, base *manifest.Build) func(source.S
 
 // storeInputs names, in each shot, the record of what it depends on.
 func (r *run) storeInputs(ctx context.Context, shots []manifest.Shot) error {
-	if r.tracer == nil || r.Again != nil {
+	if r.tracer == nil || r.Again != nil || r.survey != nil {
 		return nil
 	}
 	text, err := r.tracer.Encode()

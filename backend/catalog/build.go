@@ -17,6 +17,11 @@ import (
 // It sets Format, Repo, Counts and Fingerprint, and ID and CreatedAt unless they are set; it sorts
 // the shots and scrubs the build's URLs. An id that is taken gives store.ErrConflict.
 func (r *Repo) PutBuild(ctx context.Context, b *manifest.Build) error {
+	r.complete(b)
+	return r.putFact(ctx, "build", manifest.BuildKey(r.dir, b.ID), b)
+}
+
+func (r *Repo) complete(b *manifest.Build) {
 	r.stamp(&b.Format, &b.ID, &b.Repo, &b.CreatedAt)
 	if b.Shots == nil {
 		b.Shots = []manifest.Shot{}
@@ -27,7 +32,6 @@ func (r *Repo) PutBuild(ctx context.Context, b *manifest.Build) error {
 	if b.Run != nil {
 		b.Run.URL = ScrubURL(b.Run.URL)
 	}
-	return r.putFact(ctx, "build", manifest.BuildKey(r.dir, b.ID), b)
 }
 
 // Build reads a build by its id. A missing one is an error that matches fs.ErrNotExist.

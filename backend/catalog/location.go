@@ -20,14 +20,15 @@ var brokenURL = regexp.MustCompile(`(?i)(^|[/\\])s3:|^s3//|^[a-z][a-z0-9]+:/`)
 
 // Open opens the store at a location, as New does.
 func Open(ctx context.Context, location Location) (*Catalog, error) {
-	s, err := openStore(ctx, location)
+	s, err := OpenStore(ctx, location)
 	if err != nil {
 		return nil, err
 	}
 	return New(ctx, s)
 }
 
-func openStore(ctx context.Context, location Location) (store.Store, error) {
+// OpenStore opens the bare objects at a location.
+func OpenStore(ctx context.Context, location Location) (store.Store, error) {
 	if strings.HasPrefix(location.URL, s3.Scheme) {
 		return s3.Open(ctx, location)
 	}

@@ -111,6 +111,14 @@ func (m *memory) Put(_ context.Context, key string, data []byte, options store.P
 	return nil
 }
 
+func (m *memory) Copy(ctx context.Context, from, to string) error {
+	data, _, err := store.Read(ctx, m, from, 1<<30)
+	if err != nil {
+		return err
+	}
+	return m.Put(ctx, to, data, store.PutOptions{})
+}
+
 func (m *memory) List(_ context.Context, folder string) (infos []store.Info, _ error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

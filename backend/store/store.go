@@ -20,6 +20,8 @@ type Store interface {
 	Stat(ctx context.Context, key string) (Info, error)
 	// Put writes an object whole or not at all. A condition that fails gives ErrConflict.
 	Put(ctx context.Context, key string, data []byte, options PutOptions) error
+	// Copy writes an object, with its headers, under another key too. A bucket does so by itself.
+	Copy(ctx context.Context, from, to string) error
 	// List returns every object below a folder, sorted by key, or an error: never a part of them.
 	// The folder has no trailing slash; "" is the whole store. A missing folder is an empty one.
 	List(ctx context.Context, folder string) ([]Info, error)

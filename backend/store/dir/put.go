@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,6 +29,15 @@ func (s *Store) Put(ctx context.Context, key string, data []byte, options store.
 		return err
 	}
 	return s.fail("write", key, s.put(key, data, options))
+}
+
+// Copy implements store.Store.
+func (s *Store) Copy(ctx context.Context, from, to string) error {
+	data, _, err := store.Read(ctx, s, from, math.MaxInt64-1)
+	if err != nil {
+		return err
+	}
+	return s.Put(ctx, to, data, store.PutOptions{})
 }
 
 func (s *Store) put(key string, data []byte, options store.PutOptions) error {

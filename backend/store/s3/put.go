@@ -2,6 +2,7 @@ package s3
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -37,6 +38,19 @@ func (s *Store) Put(ctx context.Context, key string, data []byte, options store.
 		return s.fail(ctx, "write", key, store.ErrConflict)
 	}
 	return s.fail(ctx, "write", key, s.sendIf(ctx, key, data, options))
+}
+
+// Copy implements store.Store.
+func (s *Store) Copy(ctx context.Context, from, to string) error {
+	if err := cmp.Or(store.CheckKey(from), store.CheckKey(to)); err != nil {
+		return err
+	}
+	copied, err := s.client.CopyObject(ctx, s.bucket, s.prefix+from, s.bucket, s.prefix+to, nil, minio.CopySrcOptions{}, minio.PutObjectOptions{})
+	if err == nil && copied.ETag == "" {
+		// S3 answers 200 before it has copied, and puts a later failure in the body.
+		err = errors.New("the service did not finish the copy")
+	}
+	return s.fail(ctx, "copy", from, err)
 }
 
 func (s *Store) sendIf(ctx context.Context, key string, data []byte, options store.PutOptions) error {

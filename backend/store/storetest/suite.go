@@ -23,6 +23,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"round trip":            testRoundTrip,
 		"missing objects":       testMissing,
 		"bad keys":              testBadKeys,
+		"copies":                testCopies,
 		"listing":               testListing,
 		"listing of many pages": testLongListing,
 		"conditions":            testConditions,
@@ -97,6 +98,20 @@ func testRoundTrip(t *testing.T, s store.Store) {
 	}
 	_, _, err := store.Read(t.Context(), s, "root.json", 1)
 	wantError(t, "Read over its limit", err, store.ErrTooLarge)
+}
+
+func testCopies(t *testing.T, s store.Store) {
+	const from, to = "a/sp ace+%2F#&=日本語", "b/c?d"
+	Put(t, s, from, "new")
+	Put(t, s, to, "old")
+	must(t, s.Copy(t.Context(), from, to))
+	Put(t, s, from, "later")
+	wantError(t, "a missing source", s.Copy(t.Context(), "a/missing", to), fs.ErrNotExist)
+	wantError(t, "a bad source", s.Copy(t.Context(), "../a", to), fs.ErrInvalid)
+	wantError(t, "a bad destination", s.Copy(t.Context(), from, "../a"), fs.ErrInvalid)
+	if got, _ := Get(t, s, to); got != "new" {
+		t.Errorf("the copy holds %q", got)
+	}
 }
 
 func testMissing(t *testing.T, s store.Store) {
