@@ -24,6 +24,7 @@ require (
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tidwall/gjson v1.21.0
 	github.com/wailsapp/wails/v2 v2.17.1
+	github.com/yuin/goldmark v1.8.7
 	github.com/zalando/go-keyring v0.2.9
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/net v0.60.0

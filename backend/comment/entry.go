@@ -14,13 +14,12 @@ import (
 func (in *Input) entry(pair *compare.Pair, pictured bool) string {
 	shot := cmp.Or(pair.Head, pair.Base, &manifest.Shot{})
 	viewer, story := in.viewerLink(pair, shot), in.storyLink(pair)
-	name := wrap("b", link(cmp.Or(viewer, story), prose(title(pair, shot))))
+	name := wrap("b", link(cmp.Or(viewer, story), prose(in.title(pair, shot))))
 	if viewer == "" {
 		story = ""
 	}
-	facts := dotted(prose(shot.Viewport), prose(shot.Mode), prose(shot.Target), detail(pair), optionalLink(story, "storybook&nbsp;↗"))
-	// Each further line about a shot goes here.
-	caption := joinSet("<br>", dotted(name, verdict(pair)), wrap("sub", facts))
+	facts := dotted(prose(shot.Viewport), prose(shot.Mode), prose(shot.Target), extent(pair), verdict(pair), optionalLink(story, "storybook&nbsp;↗"))
+	caption := joinSet("<br>", dotted(name, facts), explanation(pair))
 	if !pictured {
 		return "<li>" + caption + "</li>\n"
 	}
@@ -35,21 +34,36 @@ func (in *Input) entry(pair *compare.Pair, pictured bool) string {
 	if pair.Status == compare.Changed {
 		return fmt.Sprintf("<tr><td colspan=\"2\">%s</td></tr>\n<tr><td>%s</td><td>%s</td></tr>\n", caption, picture(urls.Before, "Before"), picture(urls.After, "After"))
 	}
-	return fmt.Sprintf("<tr><td>%s</td><td>%s</td></tr>\n", picture(cmp.Or(urls.After, urls.Before), "Preview"), caption)
+	return fmt.Sprintf("<tr><td>%s</td><td>%s</td></tr>\n", picture(cmp.Or(urls.After, urls.Before), "Preview"), joinSet("<br>", name, facts, explanation(pair)))
 }
 
-func title(pair *compare.Pair, shot *manifest.Shot) string {
-	if shot.Name == "" {
+func (in *Input) ofStories() bool {
+	head := in.Comparison.HeadBuild
+	return head != nil && head.Source == "storybook"
+}
+
+// title is a story's name, or the path of a page or an image.
+func (in *Input) title(pair *compare.Pair, shot *manifest.Shot) string {
+	if shot.Name == "" || !in.ofStories() {
 		return cmp.Or(pair.ID, pair.Key)
 	}
 	return joinSet(" › ", shot.Group, shot.Name)
 }
 
-func detail(pair *compare.Pair) string {
-	if pair.Status == compare.Failed {
-		return code(report.Detail(pair))
+// extent says how much changed, or what the shot was called.
+func extent(pair *compare.Pair) string {
+	if pair.Status != compare.Changed && pair.Status != compare.Renamed {
+		return ""
 	}
 	return prose(report.Detail(pair))
+}
+
+// explanation is the line under a shot's name, which says why it is listed.
+func explanation(pair *compare.Pair) string {
+	if pair.Error == "" {
+		return ""
+	}
+	return code(report.FirstLine(pair.Error))
 }
 
 func verdict(pair *compare.Pair) string {
@@ -77,8 +91,7 @@ func (in *Input) viewerLink(pair *compare.Pair, shot *manifest.Shot) string {
 }
 
 func (in *Input) storyLink(pair *compare.Pair) string {
-	head := in.Comparison.HeadBuild
-	if pair.Status == compare.Removed || head == nil || head.Source != "storybook" {
+	if pair.Status == compare.Removed || !in.ofStories() {
 		return ""
 	}
 	return withQuery(in.StorybookURL, "path=/story/"+url.QueryEscape(pair.ID))

@@ -16,7 +16,8 @@ import (
 // are no defence, and whatever is not a plain word goes in a code element.
 
 const (
-	maxText  = 240
+	maxText  = 320
+	maxLine  = 600
 	maxLines = 12
 	maxURL   = 4000
 	// shortCommit is the fewest hex digits that GitHub takes for a commit.
@@ -25,9 +26,9 @@ const (
 
 // clip makes text one visible line of a bounded length. It keeps both ends, since names often differ
 // only at the last.
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > maxText {
-		text = string(runes[:maxText*3/4]) + "…" + string(runes[len(runes)-maxText/4:])
+func clip(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most*3/4]) + "…" + string(runes[len(runes)-most/4:])
 	}
 	return report.Text(text)
 }
@@ -36,20 +37,21 @@ func code(text string) string {
 	if text == "" {
 		return ""
 	}
-	return "<code>" + html.EscapeString(clip(text)) + "</code>"
+	return "<code>" + html.EscapeString(clip(text, maxText)) + "</code>"
 }
 
 // prose is code for only the runs of words that need it.
 func prose(text string) string {
 	var parts []string
-	for words := strings.Split(clip(text), " "); len(words) > 0; {
+	for words := strings.Split(clip(text, maxText), " "); len(words) > 0; {
 		plain, n := isPlain(words[0]), 1
 		for n < len(words) && isPlain(words[n]) == plain {
 			n++
 		}
 		run := html.EscapeString(strings.Join(words[:n], " "))
 		if !plain {
-			run = "<code>" + run + "</code>"
+			bare := strings.TrimRight(run, ",")
+			run = "<code>" + bare + "</code>" + run[len(bare):]
 		}
 		parts, words = append(parts, run), words[n:]
 	}
@@ -75,14 +77,14 @@ func isPlain(word string) bool {
 	return true
 }
 
-// preformatted shows the first lines of a text as they are.
+// preformatted shows the first and last lines of a text as they are.
 func preformatted(text string) string {
-	lines := strings.SplitN(strings.TrimSpace(text), "\n", maxLines+1)
-	if len(lines) > maxLines {
-		lines[maxLines] = "…"
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	if len(lines) > maxLines+1 {
+		lines = slices.Replace(lines, maxLines/2, len(lines)-maxLines/2, "…")
 	}
 	for i, line := range lines {
-		lines[i] = html.EscapeString(clip(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "  ")))
+		lines[i] = html.EscapeString(clip(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "  "), maxLine))
 	}
 	return "<pre><code>" + strings.Join(lines, "&#10;") + "</code></pre>"
 }

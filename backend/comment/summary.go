@@ -47,7 +47,8 @@ func (in *Input) cautions() (blocks []string) {
 	c, log := in.Comparison, optionalLink(in.RunURL, "See the log.")
 	switch {
 	case c == nil || in.Failure != "":
-		blocks = append(blocks, alert("CAUTION", "**Visual regression failed**, so changes may be missing.", failure(in.Failure), wrap("p", log)))
+		// The error is a block of its own, so that the caution stays when the error does not fit.
+		blocks = append(blocks, alert("CAUTION", "**Visual regression failed**, so changes may be missing.", wrap("p", log)), failure(in.Failure))
 	case c.Empty():
 		blocks = append(blocks, alert("CAUTION", "**No shots were compared.**", wrap("p", log)))
 	case !c.Complete():

@@ -62,9 +62,22 @@ func PendingKey(dir, project, commit string) string {
 // FlakyKey locates a repo's tally of differences that did not reproduce.
 func FlakyKey(dir string) string { return join(dir, "flaky.json") }
 
+// ThumbnailNameBytes is how many random bytes name a thumbnail, in hex.
+const ThumbnailNameBytes = 16
+
 // ThumbnailKey locates a thumbnail of a result.
 func ThumbnailKey(dir, resultID, name string) string {
 	return join(ThumbnailsFolder, dir, resultID, name+".png")
+}
+
+// SplitThumbnailKey returns whose thumbnail a key locates, if it has the form of one.
+func SplitThumbnailKey(key string) (dir, resultID string, ok bool) {
+	parts := strings.Split(key, "/")
+	if len(parts) != 4 || parts[0] != ThumbnailsFolder {
+		return "", "", false
+	}
+	name, isPNG := strings.CutSuffix(parts[3], ".png")
+	return parts[1], parts[2], isPNG && len(name) == 2*ThumbnailNameBytes && only(name, hexDigits) && ValidID(parts[2])
 }
 
 // RepoIndexKey locates a repo's own index.

@@ -18,7 +18,7 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 	noted := map[manifest.Note][]string{}
 	for _, shot := range build.Shots {
 		if shot.Status == manifest.Failed {
-			fmt.Fprintf(w, "failed  %s\n        %s\n", Text(shot.Key), Text(firstLine(shot.Error)))
+			fmt.Fprintf(w, "failed  %s\n        %s\n", Text(shot.Key), Text(FirstLine(shot.Error)))
 		}
 		for _, note := range shot.Notes {
 			noted[note] = append(noted[note], shot.Key)
@@ -32,7 +32,7 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 		if others := len(noted[note]) - 1; others > 0 {
 			where += fmt.Sprintf(" and %d more", others)
 		}
-		fmt.Fprintf(w, "note    %s\n        %s\n", where, Text(firstLine(note.Text)))
+		fmt.Fprintf(w, "note    %s\n        %s\n", where, Text(FirstLine(note.Text)))
 	}
 	if len(notes) > capturedListed {
 		fmt.Fprintf(w, "        %d more notes are in the viewer and in --json\n", len(notes)-capturedListed)

@@ -19,7 +19,7 @@ func Check(c *baseline.Check, inFolder bool, command func(...string) string) str
 		var shots table
 		for _, pair := range c.Shots {
 			if pair.Status == compare.Failed {
-				shots.add(string(pair.Status), pair.Key, firstLine(pair.Error))
+				shots.add(string(pair.Status), pair.Key, FirstLine(pair.Error))
 			}
 		}
 		shots.writeTo(&out)
@@ -59,7 +59,7 @@ func Approval(a *baseline.Approval) string {
 		shots.add("kept", pair.Key, "the baseline changed after the check: check again")
 	}
 	for _, pair := range a.Failed {
-		shots.add("failed", pair.Key, "not recorded: "+firstLine(pair.Error))
+		shots.add("failed", pair.Key, "not recorded: "+FirstLine(pair.Error))
 	}
 	shots.writeTo(&out)
 	switch {

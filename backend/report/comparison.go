@@ -79,7 +79,7 @@ func Detail(pair *compare.Pair) string {
 		return "from " + pair.RenamedFrom
 	}
 	if pair.Status != compare.Changed {
-		return firstLine(pair.Error)
+		return FirstLine(pair.Error)
 	}
 	pixels := count(pair.ChangedPixels, "pixel")
 	switch base, head := pair.Base, pair.Head; {

@@ -13,7 +13,7 @@ func Export(s *export.Summary) string {
 	var failures table
 	for _, shot := range s.Shots {
 		if shot.Error != "" {
-			failures.add("failed", shot.Key, firstLine(shot.Error))
+			failures.add("failed", shot.Key, FirstLine(shot.Error))
 		}
 	}
 	failures.writeTo(&out)

@@ -22,8 +22,8 @@ func Text(s string) string {
 	return safe.String()
 }
 
-// firstLine shortens an error that may hold a stack trace.
-func firstLine(s string) string {
+// FirstLine shortens an error that may hold a stack trace.
+func FirstLine(s string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
 	return line
 }

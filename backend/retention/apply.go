@@ -22,7 +22,7 @@ var stages = []stage{
 	{Restore, Blob}, {Restore, Build}, {Restore, Result},
 	{Tidy, Blob}, {Tidy, Build}, {Tidy, Result},
 	{Trash, Result}, {Trash, Build}, {Trash, Blob},
-	{Purge, Result}, {Purge, Build}, {Purge, Blob},
+	{Purge, Result}, {Purge, Build}, {Purge, Blob}, {Purge, Thumbnail},
 }
 
 func (s *sweep) apply(ctx context.Context, steps []*object) error {
@@ -40,6 +40,9 @@ func (s *sweep) apply(ctx context.Context, steps []*object) error {
 }
 
 func (s *sweep) act(ctx context.Context, o *object) error {
+	if o.kind == Thumbnail {
+		return s.delete(ctx, o.key)
+	}
 	switch o.action {
 	case Trash:
 		err := s.copy(ctx, o, o.trashKey, o.key)

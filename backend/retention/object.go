@@ -14,6 +14,8 @@ const (
 	Result Kind = "result"
 	Build  Kind = "build"
 	Blob   Kind = "blob"
+	// A Thumbnail stays in place for as long as its result can be restored, and skips the trash.
+	Thumbnail Kind = "thumbnail"
 )
 
 // Action is what a sweep does with an object.

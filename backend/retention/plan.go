@@ -51,6 +51,9 @@ func (s *sweep) plan(ctx context.Context) (*plan, error) {
 			}
 		}
 	}
+	if err := s.planThumbnails(ctx, p, claims); err != nil {
+		return nil, err
+	}
 	if s.Repo != "" && len(p.repos) == 0 {
 		return nil, fmt.Errorf("%s has no repo %q: check the name, or leave out --repo to cover all", s.store, s.Repo)
 	}
@@ -79,7 +82,7 @@ func (s *sweep) settle(p *plan, o *object) need {
 	return claim
 }
 
-// planResults adds to claims, which are on builds by key.
+// planResults adds to claims, which are on builds by key, and on thumbnails by their result's key.
 func (s *sweep) planResults(ctx context.Context, p *plan, dir string, claims map[string]need) error {
 	results, err := s.list(ctx, dir, Result)
 	if err != nil {
@@ -94,6 +97,7 @@ func (s *sweep) planResults(ctx context.Context, p *plan, dir string, claims map
 		}
 		s.claimByAge(o, r.Project, r.CreatedAt)
 		claim := s.settle(p, o)
+		claims[o.key] = claim
 		for _, key := range []string{manifest.BuildKey(dir, r.Head), manifest.BuildKey(manifest.RepoDir(cmp.Or(r.BaseRepo, r.Repo)), r.Base)} {
 			claims[key] = max(claims[key], claim)
 		}

@@ -28,7 +28,7 @@ type RepoReport struct {
 	Changes []Change `json:"changes"`
 }
 
-// Tally counts objects.
+// Tally counts objects. Thumbnails count as blobs.
 type Tally struct {
 	Builds  int   `json:"builds"`
 	Results int   `json:"results"`
@@ -51,7 +51,7 @@ func (t *Tally) add(o *object) {
 		t.Builds++
 	case Result:
 		t.Results++
-	case Blob:
+	case Blob, Thumbnail:
 		t.Blobs++
 	}
 }
@@ -109,7 +109,7 @@ func (r Report) String() string {
 
 func (r *RepoReport) writeTo(out *strings.Builder, listed bool) {
 	for _, change := range r.Changes {
-		if listed && change.Kind != Blob && change.Action != Tidy {
+		if listed && (change.Kind == Build || change.Kind == Result) && change.Action != Tidy {
 			fmt.Fprintf(out, "%-7s  %s\n", change.Action, change.Key)
 		}
 	}

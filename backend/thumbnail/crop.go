@@ -2,7 +2,9 @@ package thumbnail
 
 import (
 	"bytes"
+	"cmp"
 	"image"
+	"slices"
 
 	"github.com/onionskin/onionskin/backend/pixel"
 )
@@ -16,18 +18,22 @@ const (
 	tallest = 3
 )
 
-// aroundChange frames as many regions from the top as can be read in one picture.
+// aroundChange frames the largest region, with those others that leave it large enough to see.
 func aroundChange(regions []pixel.Box, width, height int) pixel.Box {
 	if len(regions) == 0 {
 		regions = []pixel.Box{{Width: width, Height: height}}
 	}
+	largestFirst := func(a, b pixel.Box) int { return cmp.Compare(b.Width*b.Height, a.Width*a.Height) }
 	var change image.Rectangle
-	for _, region := range regions {
+	for _, region := range slices.SortedStableFunc(slices.Values(regions), largestFirst) {
 		joined := change.Union(image.Rect(region.X, region.Y, region.X+region.Width, region.Y+region.Height))
 		reach := max(joined.Dx(), maxHeight)
-		if change.Empty() || region.Y < joined.Min.Y+reach {
+		switch {
+		case change.Empty():
 			change = joined
 			change.Max.Y = min(change.Max.Y, change.Min.Y+reach)
+		case joined.Dx() <= max(change.Dx()+2*margin, maxWidth*density) && joined.Dy() <= reach:
+			change = joined
 		}
 	}
 	return frame(change, width, height)

@@ -27,7 +27,6 @@ const (
 	// perStatus keeps the pictures of all three sections well within a comment's size.
 	perStatus = 12
 	parallel  = 8
-	nameBytes = 16
 )
 
 // URLs locate a shot's thumbnails. An added shot has no Before, and a deleted one no After.
@@ -126,7 +125,7 @@ func (p publisher) side(ctx context.Context, repo *catalog.Repo, shot *manifest.
 	if err := png.Encode(&encoded, picture); err != nil {
 		return "", 0, err
 	}
-	var name [nameBytes]byte
+	var name [manifest.ThumbnailNameBytes]byte
 	_, _ = rand.Read(name[:]) // It never fails.
 	key := manifest.ThumbnailKey(p.head.Dir(), p.resultID, hex.EncodeToString(name[:]))
 	err = p.store.Put(ctx, key, encoded.Bytes(), store.PutOptions{ContentType: "image/png", CacheControl: store.Immutable})
