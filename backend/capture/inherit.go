@@ -15,13 +15,17 @@ import (
 	"github.com/onionskin/onionskin/backend/source"
 )
 
-// optionsDigest stands for all but the source and the environment that decides a shot. It starts
-// from every setting, so that a new one counts unless it is cleared here.
+// optionsDigest stands for all but the source and the environment that decides a shot.
 func (r *run) optionsDigest() string {
+	return r.settingsDigest(r.script.page, r.script.worker, r.Source.Cookies, r.Info.Tool)
+}
+
+// settingsDigest starts from every setting, so that a new one counts unless it is cleared here.
+func (r *run) settingsDigest(more ...any) string {
 	s := r.plan.Capture
 	s.Browser, s.Workers, s.Timeout, s.Budget, s.Full = "", 0, 0, 0, false
 	s.Only, s.Exclude, s.IgnoreModules, s.Site.Sample, s.Site.AllLocales, s.Frozen.Branches = nil, nil, nil, nil, false, nil
-	text, _ := json.Marshal([]any{s, r.plan.rules, r.plan.target, r.script.page, r.script.worker, r.Source.Cookies, r.Info.Tool})
+	text, _ := json.Marshal(append([]any{s, r.plan.rules, r.plan.target}, more...))
 	return fmt.Sprintf("%.16x", sha256.Sum256(text))
 }
 

@@ -10,7 +10,7 @@ import (
 // Survey is what a capture knows before its first shot.
 type Survey struct {
 	Environment map[string]string
-	// Options is a digest of the settings, rules and scripts that decide a shot.
+	// Options is a digest of the settings and rules that decide a shot.
 	Options string
 	// Subjects has a failed shot for each subject of the build, to stand for it if it is never shot.
 	Subjects []manifest.Shot
@@ -31,7 +31,7 @@ func Look(ctx context.Context, request Request) (*Survey, error) {
 }
 
 func (r *run) fillSurvey(due []source.Subject) {
-	r.survey.Options = r.optionsDigest()
+	r.survey.Options = r.settingsDigest()
 	for _, subject := range r.Source.Subjects {
 		if !subject.Test || r.plan.Tests {
 			r.survey.Subjects = append(r.survey.Subjects, r.plan.unshot(subject, manifest.Failed, "it was not shot").shot)

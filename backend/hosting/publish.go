@@ -121,11 +121,11 @@ func (p *publication) nearest(ctx context.Context) (best marker, err error) {
 	return best, nil
 }
 
-func each(ctx context.Context, names []string, do func(context.Context, string) error) error {
+func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallel)
-	for _, name := range names {
-		group.Go(func() error { return do(ctx, name) })
+	for _, item := range items {
+		group.Go(func() error { return do(ctx, item) })
 	}
 	return group.Wait()
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -15,6 +16,19 @@ const capturedListed = 10
 
 // Capture sums up a new build: its failures, the notes on its shots, and its id.
 func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
+	counts := captured(w, build)
+	fmt.Fprintf(w, "Stored build %s of %s: %s, in %.1f s\n", build.ID, Text(build.Repo), counts, took.Seconds())
+}
+
+// Part describes a shard's part of a build that waits for other shards.
+func Part(w io.Writer, part *manifest.Build, shard string, waiting []int, took time.Duration) {
+	counts := captured(w, part)
+	fmt.Fprintf(w, "Stored shard %s of %s: %s, in %.1f s\n", shard, Text(part.Repo), counts, took.Seconds())
+	fmt.Fprintf(w, "The last shard to finish stores the build. Still missing: %s\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(waiting), "[]"), " ", ", "))
+}
+
+// captured prints a build's failures and notes, and returns its counts in words.
+func captured(w io.Writer, build *manifest.Build) string {
 	noted := map[manifest.Note][]string{}
 	for _, shot := range build.Shots {
 		if shot.Status == manifest.Failed {
@@ -46,7 +60,7 @@ func Capture(w io.Writer, build *manifest.Build, took time.Duration) {
 			counts += fmt.Sprintf(", %d %s", other.count, other.name)
 		}
 	}
-	fmt.Fprintf(w, "Stored build %s of %s: %s, in %.1f s\n", build.ID, Text(build.Repo), counts, took.Seconds())
+	return counts
 }
 
 // CapturedBuild is what capture prints as JSON.
@@ -54,6 +68,8 @@ type CapturedBuild struct {
 	Build string `json:"build"`
 	manifest.BuildCounts
 	Shots []CapturedShot `json:"shots"`
+	// Waiting lists the shards that are missing. While there are any, Build is empty and the rest is one shard's.
+	Waiting []int `json:"waiting,omitempty"`
 }
 
 // CapturedShot is a shot whose image is named by its key in the store.

@@ -19,6 +19,8 @@ type plan struct {
 	steps []*object
 	// repos are those covered, by folder.
 	repos map[string]*RepoReport
+	// lapsed are the keys of rounds that no shard will resume.
+	lapsed []string
 }
 
 // build is what a plan needs of a manifest.
@@ -115,8 +117,17 @@ func (s *sweep) planRepo(ctx context.Context, p *plan, dir string, claims map[st
 	if err != nil {
 		return err
 	}
-	if ours, err := s.isRepo(ctx, p, dir); !ours || err != nil {
+	known, err := s.isRepo(ctx, p, dir)
+	if err != nil {
 		return err
+	}
+	parts, lapsed, err := s.readParts(ctx, p, dir, find)
+	if err != nil || p.repos[dir] == nil {
+		return err
+	}
+	// A round that alone shows the folder to be ours stays until the blobs are gone.
+	if known || len(blobs) == 0 {
+		p.lapsed = append(p.lapsed, lapsed...)
 	}
 	pointers, err := readRecords(ctx, s, dir, manifest.BaselinesFolder, manifest.DecodePointer)
 	if err != nil {
@@ -143,6 +154,14 @@ func (s *sweep) planRepo(ctx context.Context, p *plan, dir string, claims map[st
 		}
 		if b.files != "" && claim > sources[b.files].claim {
 			sources[b.files] = source{b, claim}
+		}
+	}
+	for _, b := range parts {
+		for _, blob := range b.blobs {
+			blob.claim(kept)
+		}
+		if b.files != "" {
+			sources[b.files] = source{b, kept}
 		}
 	}
 	if err := s.claimSources(ctx, sources, find); err != nil {
@@ -177,24 +196,28 @@ func (s *sweep) readBuilds(ctx context.Context, p *plan, dir string, find func(m
 	}
 	var builds []*build
 	err = readObjects(ctx, s, objects, manifest.DecodeBuild, func(o *object, m *manifest.Build) error {
-		b := &build{object: o, info: m.BuildInfo, files: m.Files}
-		add := func(blobs ...manifest.Blob) {
-			for _, blob := range blobs {
-				if blob != "" {
-					b.blobs = append(b.blobs, find(blob))
-				}
-			}
-		}
-		add(m.Files)
-		for i := range m.Shots {
-			shot := &m.Shots[i]
-			add(shot.Image, shot.Rows, shot.Inputs, shot.Elements, shot.Motion)
-		}
-		builds = append(builds, b)
+		builds = append(builds, newBuild(o, m, find))
 		p.cover(dir, m.Repo)
 		return o.checkHome(manifest.BuildKey(manifest.RepoDir(m.Repo), m.ID))
 	})
 	return builds, err
+}
+
+func newBuild(o *object, m *manifest.Build, find func(manifest.Blob) *object) *build {
+	b := &build{object: o, info: m.BuildInfo, files: m.Files}
+	add := func(blobs ...manifest.Blob) {
+		for _, blob := range blobs {
+			if blob != "" {
+				b.blobs = append(b.blobs, find(blob))
+			}
+		}
+	}
+	add(m.Files)
+	for i := range m.Shots {
+		shot := &m.Shots[i]
+		add(shot.Image, shot.Rows, shot.Inputs, shot.Elements, shot.Motion)
+	}
+	return b
 }
 
 // source is the build with the strongest claim on a list of files.

@@ -26,6 +26,8 @@ type RepoReport struct {
 	Purged   Tally `json:"purged"`
 	// Changes are sorted by key.
 	Changes []Change `json:"changes"`
+	// Unhosted are the folders of hosted Storybooks that the caller removed after the sweep.
+	Unhosted []string `json:"unhosted,omitempty"`
 }
 
 // Tally counts objects. Thumbnails count as blobs.
@@ -123,6 +125,9 @@ func (r *RepoReport) writeTo(out *strings.Builder, listed bool) {
 		if i == 0 || line.Tally != (Tally{}) {
 			fmt.Fprintf(out, row, width, "  "+line.name, line.Builds, line.Results, line.Blobs, size(line.Bytes))
 		}
+	}
+	if len(r.Unhosted) > 0 {
+		fmt.Fprintf(out, "  hosted Storybooks removed: %d\n", len(r.Unhosted))
 	}
 	out.WriteByte('\n')
 }

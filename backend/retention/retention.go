@@ -74,6 +74,9 @@ func (s *sweep) carryOut(ctx context.Context, p *plan) error {
 	if err := s.apply(ctx, p.steps); err != nil {
 		return err
 	}
+	if err := each(ctx, p.lapsed, s.delete); err != nil {
+		return err
+	}
 	if !slices.ContainsFunc(p.steps, func(o *object) bool { return o.kind == Build && o.action == Trash }) {
 		return nil
 	}

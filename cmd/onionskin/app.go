@@ -90,11 +90,15 @@ func remember(value pflag.Value) func() error {
 }
 
 func (a *app) openCatalog(ctx context.Context) (*catalog.Catalog, error) {
+	return catalog.Open(ctx, a.location())
+}
+
+func (a *app) location() catalog.Location {
 	s3 := a.config.S3
-	return catalog.Open(ctx, catalog.Location{
+	return catalog.Location{
 		URL: a.config.Store, Endpoint: s3.Endpoint, Region: s3.Region, Profile: s3.Profile,
 		PathStyle: s3.PathStyle, InstanceRole: s3.InstanceRole,
-	})
+	}
 }
 
 // repoName is the repo that a ref without "repo@" belongs to.

@@ -21,6 +21,7 @@ import (
 	"github.com/onionskin/onionskin/backend/progress"
 	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/review"
+	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -28,11 +29,13 @@ func init() { commands = append(commands, newCapture) }
 
 func newCapture(a *app) *cobra.Command {
 	var flags captureFlags
+	var shardText, run string
 	cmd := &cobra.Command{
 		Use:   "capture SOURCE",
 		Short: "Screenshot a Storybook or a site, and store the build",
 		Example: `  onionskin capture storybook-static --label before
-  onionskin capture dist --viewport 375x667 --viewport 1280x720 --store s3://shots/web`,
+  onionskin capture dist --viewport 375x667 --viewport 1280x720 --store s3://shots/web
+  onionskin capture storybook-static --shard 2/4 --run "$BUILD_ID" --store s3://shots/web`,
 		Long: `Screenshot a source, and store the build. SOURCE is one of:
 
   a built Storybook, as a folder or a URL
@@ -41,25 +44,66 @@ func newCapture(a *app) *cobra.Command {
 		Args: takes(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
+			if cmd.Flags().Changed("shard") {
+				spec, err := shard.Parse(shardText)
+				if err != nil {
+					return fmt.Errorf("--shard: %w", err)
+				}
+				spec.Run = run
+				return a.captureShard(cmd.Context(), args[0], &flags, spec)
+			}
+			if run != "" {
+				return errors.New("--run names the shards of one build: give --shard too")
+			}
 			cat, build, err := a.capture(cmd.Context(), args[0], &flags)
 			if err != nil {
 				return err
 			}
-			if a.json {
-				err = printJSON(report.CaptureJSON(build, cat.Repo(build.Repo).BlobKey))
-			} else {
-				fmt.Print(report.Reasons(build, flags.explain))
-				report.Capture(os.Stdout, build, time.Since(start))
-			}
-			if err == nil && build.Counts.Failed > 0 {
-				return errIncomplete
-			}
-			return err
+			return a.reportCapture(cat, build, &flags, nil, func() { report.Capture(os.Stdout, build, time.Since(start)) })
 		},
 	}
 	flags.add(cmd.Flags(), &a.config.Capture)
 	flags.addBase(cmd.Flags())
+	cmd.Flags().StringVar(&shardText, "shard", "", "shoot only part `i/n` of the build; the last shard to finish stores it")
+	cmd.Flags().StringVar(&run, "run", "", "an `id` that all shards of one build share (default: the source's content)")
 	return cmd
+}
+
+func (a *app) captureShard(ctx context.Context, location string, flags *captureFlags, spec shard.Spec) error {
+	start := time.Now()
+	var outcome *shard.Outcome
+	cat, build, err := a.captureBy(ctx, location, flags, func(ctx context.Context, request capture.Request) (_ *manifest.Build, err error) {
+		if outcome, err = shard.Shoot(ctx, request, spec); err != nil || outcome.Build == nil {
+			return nil, err
+		}
+		return outcome.Build, request.Repo.PutBuild(ctx, outcome.Build)
+	})
+	switch {
+	case err != nil:
+		return err
+	case build != nil:
+		return a.reportCapture(cat, build, flags, nil, func() { report.Capture(os.Stdout, build, time.Since(start)) })
+	}
+	// No build has a part's id.
+	outcome.Part.ID = ""
+	return a.reportCapture(cat, outcome.Part, flags, outcome.Waiting, func() {
+		report.Part(os.Stdout, outcome.Part, spec.String(), outcome.Waiting, time.Since(start))
+	})
+}
+
+func (a *app) reportCapture(cat *catalog.Catalog, build *manifest.Build, flags *captureFlags, waiting []int, summarise func()) (err error) {
+	if a.json {
+		described := report.CaptureJSON(build, cat.Repo(build.Repo).BlobKey)
+		described.Waiting = waiting
+		err = printJSON(described)
+	} else {
+		fmt.Print(report.Reasons(build, flags.explain))
+		summarise()
+	}
+	if err == nil && build.Counts.Failed > 0 {
+		return errIncomplete
+	}
+	return err
 }
 
 // captureFlags are those of every command that captures.
@@ -159,6 +203,11 @@ func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *pr
 }
 
 func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Catalog, *manifest.Build, error) {
+	return a.captureBy(ctx, location, flags, capture.Run)
+}
+
+// captureBy leaves the shooting and storing to run, which gives no build if it stored none.
+func (a *app) captureBy(ctx context.Context, location string, flags *captureFlags, run func(context.Context, capture.Request) (*manifest.Build, error)) (*catalog.Catalog, *manifest.Build, error) {
 	meter := progress.New(os.Stderr, "capturing")
 	defer meter.Close()
 	cat, request, _, err := a.captureRequest(ctx, flags, meter)
@@ -177,11 +226,13 @@ func (a *app) capture(ctx context.Context, location string, flags *captureFlags)
 		}
 		request.Bases = []*manifest.Build{base.Build}
 	}
-	build, err := capture.Run(ctx, request)
+	build, err := run(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
-	refresh(ctx, request.Repo)
+	if build != nil {
+		refresh(ctx, request.Repo)
+	}
 	return cat, build, nil
 }
 

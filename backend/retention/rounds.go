@@ -1,0 +1,57 @@
+package retention
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/store"
+)
+
+// readParts returns the parts of the sharded builds that can still be completed, and the keys
+// of the other rounds. Their parts are blobs, which leave like any that nothing names.
+func (s *sweep) readParts(ctx context.Context, p *plan, dir string, find func(manifest.Blob) *object) (parts []*build, lapsed []string, err error) {
+	infos, err := s.store.List(ctx, dir+"/"+catalog.ShardsFolder)
+	if err != nil {
+		return nil, nil, err
+	}
+	infos = slices.DeleteFunc(infos, func(info store.Info) bool { return !isDocument(info.Key) })
+	open := map[string]*catalog.Round{}
+	err = readAll(ctx, s, infos, func(info store.Info) []string { return []string{info.Key} }, catalog.DecodeRound, func(info store.Info, round *catalog.Round) error {
+		if manifest.RepoDir(round.Repo) != dir {
+			return fmt.Errorf("it belongs to the repo %q", round.Repo)
+		}
+		p.cover(dir, round.Repo)
+		covered := s.Project == "" || s.Project == round.Project
+		if covered && isOld(&info, s.start.Add(-catalog.RoundLife)) {
+			lapsed = append(lapsed, info.Key)
+		} else {
+			open[info.Key] = round
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for key, round := range open {
+		for _, share := range round.Shares {
+			if share.Part == "" {
+				continue
+			}
+			part, err := s.catalog.Repo(round.Repo).Part(ctx, share.Part)
+			if errors.Is(err, fs.ErrNotExist) {
+				continue
+			} else if err != nil {
+				return nil, nil, fmt.Errorf("cannot tell which blobs %s needs: %w", key, err)
+			}
+			b := newBuild(&object{key: key}, part, find)
+			b.blobs = append(b.blobs, find(share.Part))
+			parts = append(parts, b)
+		}
+	}
+	return parts, lapsed, nil
+}
