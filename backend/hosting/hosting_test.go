@@ -109,7 +109,10 @@ func TestABucketGetsOnlyWhatChanged(t *testing.T) {
 		"assets/theme-defaults.css": {"text/css; charset=utf-8", store.Revalidate},
 		"a%20b%2Bc.woff2":           {"font/woff2", store.Revalidate},
 	} {
-		response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodHead, strings.TrimSuffix(last.BranchURL, homePage)+name, nil))))
+		response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodHead, strings.TrimSuffix(last.BranchURL, homePage)+name, nil)))
+		if err != nil {
+			t.Fatal(err)
+		}
 		_ = response.Body.Close()
 		if got := [2]string{response.Header.Get("Content-Type"), response.Header.Get("Cache-Control")}; got != want {
 			t.Errorf("%s: got %v", name, got)

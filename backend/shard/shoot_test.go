@@ -76,12 +76,12 @@ func (r *rig) request() capture.Request {
 	return request
 }
 
-// shoot checks which shards are then missing, and stores the build if none is.
-func (r *rig) shoot(index, count int, waiting ...int) *manifest.Build {
+// shoot runs one shard of two, checks which are then missing, and stores the build if none is.
+func (r *rig) shoot(index int, waiting ...int) *manifest.Build {
 	r.Helper()
-	outcome, err := Shoot(r.Context(), r.request(), Spec{Index: index, Count: count})
+	outcome, err := Shoot(r.Context(), r.request(), Spec{Index: index, Count: 2})
 	if err != nil || !slices.Equal(outcome.Waiting, waiting) || (outcome.Build == nil) == (waiting == nil) {
-		r.Fatalf("shard %d/%d gave %+v, %v; want it to wait for %v", index, count, outcome, err, waiting)
+		r.Fatalf("shard %d gave %+v, %v; want it to wait for %v", index, outcome, err, waiting)
 	}
 	if outcome.Build != nil {
 		if err := r.Repo.PutBuild(r.Context(), outcome.Build); err != nil {
@@ -108,11 +108,11 @@ func TestShardsEqualOneCaptureAndAreInheritedFrom(t *testing.T) {
 		r.write(fmt.Sprintf("%d.css", i), "h1 { color: red }")
 	}
 	whole := must(capture.Shoot(t.Context(), r.request()))
-	r.shoot(2, 2, 1)
+	r.shoot(2, 1)
 	if builds := must(r.Repo.Index(t.Context())).Builds; len(builds) != 0 {
 		t.Errorf("a part is listed: %v", builds)
 	}
-	merged := r.shoot(1, 2)
+	merged := r.shoot(1)
 	if !maps.Equal(hashes(merged), hashes(whole)) || merged.Counts != (manifest.BuildCounts{Captured: 8, Skipped: 1}) || merged.Files != whole.Files || merged.Filtered {
 		t.Errorf("merged: %+v\nwhole: %+v", merged, whole)
 	}
@@ -127,9 +127,9 @@ func TestAServersSecondRoundStartsAnew(t *testing.T) {
 	defer server.Close()
 	r := newRig(t).withBrowser()
 	r.location, r.Settings.Date = server.URL, "now"
-	r.shoot(1, 2, 2)
-	r.shoot(2, 2)
-	r.shoot(2, 2, 1)
+	r.shoot(1, 2)
+	r.shoot(2)
+	r.shoot(2, 1)
 }
 
 func TestOneOfSimultaneousShardsFinishes(t *testing.T) {
@@ -150,20 +150,20 @@ func TestARetriedShardCompletesTheBuild(t *testing.T) {
 	r := newRig(t).pictures(2, 4)
 	r.Info.Run = &manifest.Run{Provider: "github", ID: "1"}
 	r.write("0.png", "cut off")
-	r.shoot(1, 2, 2)
-	first := r.shoot(2, 2)
+	r.shoot(1, 2)
+	first := r.shoot(2)
 	r.pictures(2, 4)
-	second, third := r.shoot(1, 2), r.shoot(1, 2)
+	second, third := r.shoot(1), r.shoot(1)
 	if first.Counts.Failed != 1 || second.Counts.Captured != 2 || third.Counts.Captured != 2 {
 		t.Errorf("got %+v, %+v and %+v", first.Counts, second.Counts, third.Counts)
 	}
 	r.Info.Run = &manifest.Run{Provider: "github", ID: "2"}
-	r.shoot(1, 2, 2)
+	r.shoot(1, 2)
 }
 
 func TestThePlanOutlastsAnotherBuild(t *testing.T) {
 	r := newRig(t).pictures(6, 4)
-	r.shoot(1, 2, 2)
+	r.shoot(1, 2)
 	timed := must(capture.Shoot(t.Context(), r.request()))
 	for i := range timed.Shots {
 		timed.Shots[i].DurationMs = 1 << (2 * i)
@@ -171,7 +171,7 @@ func TestThePlanOutlastsAnotherBuild(t *testing.T) {
 	if err := r.Repo.PutBuild(t.Context(), timed); err != nil {
 		t.Fatal(err)
 	}
-	if build := r.shoot(2, 2); build.Counts != (manifest.BuildCounts{Captured: 6}) {
+	if build := r.shoot(2); build.Counts != (manifest.BuildCounts{Captured: 6}) {
 		t.Errorf("got %+v", build.Counts)
 	}
 }
@@ -179,10 +179,10 @@ func TestThePlanOutlastsAnotherBuild(t *testing.T) {
 func TestOtherContentIsAnotherRound(t *testing.T) {
 	r := newRig(t).pictures(4, 4)
 	r.Info.Run = &manifest.Run{Provider: "git", ID: "random"}
-	r.shoot(1, 2, 2)
-	r.pictures(4, 9).shoot(2, 2, 1)
+	r.shoot(1, 2)
+	r.pictures(4, 9).shoot(2, 1)
 	r.Info.Run = &manifest.Run{Provider: "git", ID: "other"}
-	for _, shot := range r.shoot(1, 2).Shots {
+	for _, shot := range r.shoot(1).Shots {
 		if shot.Width != 9 {
 			t.Errorf("%s is stale", shot.Key)
 		}
@@ -198,7 +198,7 @@ func TestUnlikeShardsAreRefused(t *testing.T) {
 	} {
 		r, spec := newRig(t).pictures(2, 4), Spec{Index: 2, Count: 2}
 		r.Info.Run = &manifest.Run{Provider: "github", ID: "1"}
-		r.shoot(1, 2, 2)
+		r.shoot(1, 2)
 		change(r, &spec)
 		if _, err := Shoot(t.Context(), r.request(), spec); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", cause, err)

@@ -70,8 +70,10 @@ func (a *app) configure(cmd *cobra.Command) error {
 		}
 		errs = append(errs, err)
 	}
-	if store := a.config.Store; a.home != "." && store != "" && !filepath.IsAbs(store) && !strings.Contains(store, ":") {
-		a.config.Store = filepath.Join(a.home, store)
+	for _, store := range []*string{&a.config.Store, &a.config.Hosting.Store} {
+		if a.home != "." && *store != "" && !filepath.IsAbs(*store) && !strings.Contains(*store, ":") {
+			*store = filepath.Join(a.home, *store)
+		}
 	}
 	for _, set := range reapply {
 		errs = append(errs, set())
