@@ -6,9 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
+	"os"
 	"slices"
+	"time"
 
+	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/forge"
+	"github.com/onionskin/onionskin/backend/gate"
 	"github.com/onionskin/onionskin/backend/git"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/review"
@@ -54,5 +60,24 @@ func (s *storeRoutes) decide(w http.ResponseWriter, r *http.Request) error {
 	}
 	// Only a published viewer needs the stored index, and the indexer mends that too.
 	_ = repo.Refresh(ctx)
+	followed := make(chan struct{})
+	go func() {
+		defer close(followed)
+		s.follow(ctx, repo, head)
+	}()
+	// The page sends its verdicts in turn, so a slow GitHub must not hold up the next.
+	select {
+	case <-followed:
+	case <-time.After(time.Second):
+	}
 	return sendJSON(w, approvals[0])
+}
+
+// follow updates the pull request's status. Without a token, the next CI run does.
+func (s *storeRoutes) follow(ctx context.Context, repo *catalog.Repo, head *manifest.Build) {
+	s.following.Lock()
+	defer s.following.Unlock()
+	if _, err := gate.Follow(ctx, repo, head, forge.AccessFrom(os.Getenv)); err != nil && !errors.Is(err, forge.ErrNoToken) {
+		slog.Warn("the verdict is stored, and the pull request's status will follow on its next run", "cause", err)
+	}
 }

@@ -69,6 +69,8 @@ type storeRoutes struct {
 	catalog *catalog.Catalog
 	// names maps a repo's folder to its name.
 	names sync.Map
+	// following lets one status be posted at a time.
+	following sync.Mutex
 }
 
 func (s *storeRoutes) index(w http.ResponseWriter, r *http.Request) error {

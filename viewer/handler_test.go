@@ -13,6 +13,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/store/storetest"
 )
 
@@ -155,7 +156,7 @@ func TestListenRefusesOtherAddresses(t *testing.T) {
 }
 
 func TestLinkKeepsNamesAsText(t *testing.T) {
-	got := Link{Repo: "acme/web", Base: "a&b=c", Head: "50% #1+"}.At("/")
+	got := report.Link{Repo: "acme/web", Base: "a&b=c", Head: "50% #1+"}.At("/")
 	if want := "/?r=acme%2Fweb&a=a%26b%3Dc&b=50%25+%231%2B"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -14,25 +14,6 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 )
 
-// Link is a place in the viewer. The zero Link is its home page.
-type Link struct {
-	Repo, Project, Base, Head string
-}
-
-// At returns the link's URL in the viewer whose page is at root.
-func (l Link) At(root string) string {
-	var query []string
-	for _, parameter := range [][2]string{{"r", l.Repo}, {"project", l.Project}, {"a", l.Base}, {"b", l.Head}} {
-		if parameter[1] != "" {
-			query = append(query, parameter[0]+"="+url.QueryEscape(parameter[1]))
-		}
-	}
-	if query == nil {
-		return root
-	}
-	return root + "?" + strings.Join(query, "&")
-}
-
 // Listen opens a loopback address. It refuses any other, because the viewer has no login and
 // reads the store with its user's credentials.
 func Listen(addr string) (net.Listener, error) {

@@ -17,6 +17,9 @@ func (r *Repo) PutResult(ctx context.Context, result *manifest.Result) error {
 	if result.Pull != nil {
 		result.Pull.URL = ScrubURL(result.Pull.URL)
 	}
+	if result.Gate != nil {
+		result.Gate.Repository, result.Gate.RunURL = ScrubURL(result.Gate.Repository), ScrubURL(result.Gate.RunURL)
+	}
 	return r.putFact(ctx, "result", manifest.ResultKey(r.dir, result.ID), result)
 }
 

@@ -6,17 +6,16 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/store"
 )
 
-// Baseline stores the build of a commit of the default branch. If the environment has changed since
+// baseline stores the build of a commit of the default branch. If the environment has changed since
 // the commit before, it also reviews the commit against that one, so that neither hides the other.
-func (j *Job) Baseline(ctx context.Context) (*manifest.Build, *Review, error) {
-	defer j.announce(ctx)()
+func (j *Job) baseline(ctx context.Context, step Step) (_ *manifest.Build, _ *Review, err error) {
+	defer j.whileAnnounced(ctx)(&err)
 	info := j.Capture.Info
-	request, err := j.open(ctx, j.Output())
+	request, err := j.openOutput(ctx, step)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -28,7 +27,7 @@ func (j *Job) Baseline(ctx context.Context) (*manifest.Build, *Review, error) {
 	if previous != nil {
 		request.Bases = []*manifest.Build{previous}
 	}
-	head, err := capture.Shoot(ctx, request)
+	head, err := j.shoot(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,5 +1,5 @@
 // Package ci is the workflow of a CI run: build the source, record the default branch's baseline,
-// and review any other branch against the right one.
+// review any other branch against the right one, and report to its pull request.
 package ci
 
 import (
@@ -8,16 +8,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
-	"path/filepath"
-	"runtime"
+	"os"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/git"
+	"github.com/onionskin/onionskin/backend/hosting"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -26,7 +27,9 @@ type Job struct {
 	Context  Context
 	Checkout git.Context
 	Config   config.CI
-	Catalog  *catalog.Catalog
+	Store    Store
+	// Shard is zero for a run that shoots everything.
+	Shard shard.Spec
 	// Capture lacks only its source.
 	Capture capture.Request
 	// Folder is the project's. Source, if set, is built already, and Kind overrides its detection.
@@ -36,16 +39,27 @@ type Job struct {
 	Log io.Writer
 	Say func(format string, args ...any)
 
-	// builtAt is when this job started the build command.
+	access forge.Access
+	// github and host are nil where there is nothing to report or publish to.
+	github *forge.Repo
+	host   *hosting.Host
+	// builtAt is when this job started the build command, and fetched the folder of what another job built.
 	builtAt time.Time
+	fetched string
 }
 
 // Start fills in what the checkout and the service know between them.
-func (j *Job) Start(ctx context.Context) error {
+func (j *Job) Start(ctx context.Context) (err error) {
+	if err := j.Config.Validate(); err != nil {
+		return err
+	}
 	if j.Checkout.Commit == "" {
 		return errors.New("ci needs a git checkout with a commit: elsewhere, use onionskin check")
 	}
 	info, c := &j.Capture.Info, &j.Context
+	if c.Target == info.Commit {
+		return errors.New("this is a checkout of the base branch, as pull_request_target makes: use the pull_request event")
+	}
 	info.DefaultBranch = cmp.Or(info.DefaultBranch, c.DefaultBranch, j.Checkout.DefaultBranch)
 	if info.DefaultBranch == "" {
 		info.DefaultBranch = j.history().RemoteDefault(ctx)
@@ -64,7 +78,18 @@ func (j *Job) Start(ctx context.Context) error {
 	info.Run, info.Fork, info.Tree = &c.Run, c.Fork, j.history().Tree(ctx, info.Commit)
 	j.Capture.Keep, j.Capture.AlsoRecent = !info.Fork && !info.Dirty, true
 	j.Capture.Deadline = j.Capture.Settings.Deadline()
-	return nil
+
+	j.access = forge.AccessFrom(os.Getenv)
+	say := j.Say
+	j.Say = func(format string, args ...any) { say("%s", j.access.Redact(fmt.Sprintf(format, args...))) }
+	j.connect(ctx)
+	j.Capture.Settings.Full = j.Capture.Settings.Full || j.label(j.Config.FullReviewLabels) != ""
+	if j.Store.Unshared {
+		j.Config.ViewerURL, j.Config.PublicURL = "", ""
+	} else if j.Capture.Keep {
+		j.host, err = hosting.Open(ctx, j.Config.Hosting, j.Store.Location, j.Config.ViewerURL)
+	}
+	return err
 }
 
 func (j *Job) history() git.History {
@@ -81,56 +106,45 @@ func (j *Job) IsReview() bool {
 	return j.Context.Pull > 0 || j.Context.Provider == PlainGit && !j.IsBaseline()
 }
 
-// Output is where the source is, once it is built.
-func (j *Job) Output() string {
-	return cmp.Or(j.Source, filepath.Join(j.Folder, j.Config.OutputDir))
-}
-
-// Build runs the build command, unless the source was given.
-func (j *Job) Build(ctx context.Context) error {
-	if j.Source != "" {
-		return nil
-	}
-	withdraw := j.announce(ctx)
-	j.builtAt = time.Now()
-	err := j.runBuildCommand(ctx, j.Folder, nil)
-	if err != nil {
-		withdraw()
-	}
-	return err
-}
-
-func (j *Job) runBuildCommand(ctx context.Context, folder string, env []string) error {
-	j.Say("Building: %s", j.Config.BuildCommand)
-	cmd := exec.CommandContext(ctx, "sh", "-c", j.Config.BuildCommand)
-	if runtime.GOOS == "windows" {
-		cmd = exec.CommandContext(ctx, "cmd", "/C", j.Config.BuildCommand)
-	}
-	cmd.Env = env
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = folder, j.Log, j.Log, time.Second
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("the build command %q failed: %w: set buildCommand, or give a built folder with --source", j.Config.BuildCommand, err)
-	}
-	return nil
-}
+func (j *Job) project() string { return j.Capture.Info.Project }
 
 // announce lets runs that need this commit as their base wait for it. Failing to is harmless.
-func (j *Job) announce(ctx context.Context) (withdraw func()) {
-	repo, info := j.Capture.Repo, j.Capture.Info
-	if !j.Capture.Keep || !j.IsBaseline() && !j.IsReview() || repo.Announce(ctx, info.Project, info.Commit) != nil {
-		return func() {}
+func (j *Job) announce(ctx context.Context) {
+	if j.Capture.Keep && (j.IsBaseline() || j.IsReview()) {
+		_ = j.Capture.Repo.Announce(ctx, j.project(), j.Capture.Info.Commit)
 	}
-	return func() { _ = repo.Withdraw(context.WithoutCancel(ctx), info.Project, info.Commit) }
 }
 
-// open returns the run's request for the source at a location. The caller closes the source.
-func (j *Job) open(ctx context.Context, location string) (request capture.Request, err error) {
-	request = j.Capture
-	request.Source, err = source.Open(ctx, location, capture.SourceOptions(request.Settings, j.Kind))
-	if err == nil && location == j.Output() {
-		j.doubtOutput(ctx, request.Source)
+func (j *Job) withdraw(ctx context.Context) {
+	if j.Capture.Keep {
+		_ = j.Capture.Repo.Withdraw(context.WithoutCancel(ctx), j.project(), j.Capture.Info.Commit)
 	}
-	return request, err
+}
+
+// whileAnnounced announces the commit's build, and returns what ends that. A shard that leaves the
+// build to another leaves the announcement too.
+func (j *Job) whileAnnounced(ctx context.Context) func(*error) {
+	j.announce(ctx)
+	return func(err *error) {
+		if _, waits := errors.AsType[waiting](*err); !waits {
+			j.withdraw(ctx)
+		}
+	}
+}
+
+// shoot returns the commit's whole build. To all shards but the last it returns the error waiting.
+func (j *Job) shoot(ctx context.Context, request capture.Request) (*manifest.Build, error) {
+	if j.Shard.Count <= 1 || j.Store.Unshared {
+		return capture.Shoot(ctx, request)
+	}
+	outcome, err := shard.Shoot(ctx, request, j.Shard)
+	if err != nil {
+		return nil, err
+	}
+	if outcome.Build == nil {
+		return nil, waiting{outcome.Waiting}
+	}
+	return outcome.Build, nil
 }
 
 // store writes a manifest. Only a published viewer needs the index, so that is best effort.

@@ -59,6 +59,7 @@ func (j *Job) rebuild(ctx context.Context, commit string) (*manifest.Build, erro
 	info := &request.Info
 	info.Commit, info.Parents, info.Subject, info.Author, info.CommitURL = commit, checkout.Parents, checkout.Subject, checkout.Author, checkout.CommitURL
 	info.Branch, info.Tree, info.Dirty, request.Keep = j.Context.BaseBranch, "", false, true
+	info.LiveURL = ""
 	derive(info, "built by the run that needed it as a base")
 	return capture.Run(ctx, request)
 }

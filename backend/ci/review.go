@@ -9,6 +9,7 @@ import (
 	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/review"
 )
@@ -20,13 +21,22 @@ type Review struct {
 	BaseReason string `json:"baseReason"`
 	Fallback   bool   `json:"fallback"`
 	// Flaky lists the keys whose difference vanished when they were shot again.
-	Flaky []string `json:"flaky"`
+	Flaky       []string `json:"flaky"`
+	Fingerprint string   `json:"fingerprint"`
+	Owners      []string `json:"owners,omitempty"`
+	// Status is set once the status that gates the merge is posted.
+	Status     *forge.Status `json:"status,omitempty"`
+	ViewerURL  string        `json:"viewerUrl,omitempty"`
+	CommentURL string        `json:"commentUrl,omitempty"`
+
+	stored *manifest.Result
+	owners func(*compare.Pair) []string
 }
 
-// Review shoots the source and compares it with its base. Without a base it still stores the build.
-func (j *Job) Review(ctx context.Context) (*Review, error) {
-	defer j.announce(ctx)()
-	request, err := j.open(ctx, j.Output())
+// review shoots the source and compares it with its base. Without a base it still stores the build.
+func (j *Job) review(ctx context.Context, step Step) (_ *Review, err error) {
+	defer j.whileAnnounced(ctx)(&err)
+	request, err := j.openOutput(ctx, step)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +45,7 @@ func (j *Job) Review(ctx context.Context) (*Review, error) {
 	if noBase == nil {
 		request.Bases = []*manifest.Build{b.Build}
 	}
-	head, err := capture.Shoot(ctx, request)
+	head, err := j.shoot(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -59,19 +69,23 @@ func (j *Job) judge(ctx context.Context, request capture.Request, b *base, head 
 		return nil, err
 	}
 	r := &Review{BaseReason: b.reason, Fallback: b.fallback, Flaky: []string{}}
-	if r.Comparison, err = review.Builds(ctx, j.Catalog, b.Build, head); err != nil {
+	if r.Comparison, err = review.Builds(ctx, j.Store.Catalog, b.Build, head); err != nil {
 		return nil, err
 	}
-	result, err := review.Record(ctx, j.Catalog, r.Comparison, head.Tool, j.Say, func(info *manifest.ResultInfo) {
-		info.BaseReason, info.Fallback, info.Pull = b.reason, b.fallback, j.Context.Request
-		if j.Context.Head != "" {
-			info.Commit = j.Context.Head
+	r.owners = j.ownersOf(ctx, r.Comparison)
+	r.stored, err = review.Record(ctx, j.Store.Catalog, r.Comparison, head.Tool, j.Say, func(result *manifest.Result) {
+		c := j.Context
+		result.BaseReason, result.Fallback, result.Pull, result.Commit = b.reason, b.fallback, c.Request, c.Head
+		if c.Pull > 0 && c.Repository != "" {
+			required := requiresReview(j.Config.RequireReview, c.Request.Author)
+			result.Gate = &manifest.Gate{Repository: c.Repository, Required: required, ViewerURL: j.Config.ViewerURL, RunURL: c.JobURL}
 		}
+		addOwners(result, r.Comparison, r.owners)
 	})
 	if err != nil {
 		return nil, err
 	}
-	r.Result = result.ID
+	r.Result, r.Fingerprint, r.Owners = r.stored.ID, r.stored.Fingerprint, r.stored.Owners
 	for _, shot := range vanished {
 		r.Flaky = append(r.Flaky, shot.Key)
 	}
@@ -95,19 +109,22 @@ func sameEnvironment(a, b *manifest.Build) bool {
 }
 
 // matchEnvironment replaces a base from another environment with its source, shot in this one.
+// Without baselines, it replaces any.
 func (j *Job) matchEnvironment(ctx context.Context, b *base, head *manifest.Build) error {
-	if sameEnvironment(b.Build, head) {
-		return nil
-	}
-	differs := "browser target"
+	why := "the environment differs in browser target"
 	if components := compare.Builds(b.Build, head).Environment; len(components) > 0 {
-		differs = components[0].Name
+		why = "the environment differs in " + components[0].Name
 	}
-	j.Say("The environment differs in %s, so the base is shot again in this one", differs)
+	if sameEnvironment(b.Build, head) {
+		if why = "baselines is false"; j.Config.Baselines || b.Derived != nil {
+			return nil
+		}
+	}
+	j.Say("The base is shot again here, because %s", why)
 	request, done, err := j.Capture.Revive(ctx, b.Build)
 	if err != nil {
-		return fmt.Errorf("nothing was compared: the base's environment differs in %s, and it cannot be shot again (%w): "+
-			"run onionskin ci run on %.7s in this environment", differs, err, b.Commit)
+		return fmt.Errorf("nothing was compared: %s, and the base cannot be shot again (%w): "+
+			"run onionskin ci run on %.7s in this environment", why, err, b.Commit)
 	}
 	defer done()
 	derive(&request.Info, "shot again in another environment", b.ID)
@@ -125,11 +142,12 @@ func (j *Job) matchEnvironment(ctx context.Context, b *base, head *manifest.Buil
 		}
 	}
 	request.Info.Fork = request.Info.Fork || head.Fork
+	request.Settings.Full = request.Settings.Full || !j.Config.Baselines
 	again, err := capture.Shoot(ctx, request)
 	if err != nil {
 		return err
 	}
 	again.Files = b.Files
-	b.Build, b.reason = again, b.reason+", shot again because the environment differs in "+differs
+	b.Build, b.reason = again, b.reason+", shot again because "+why
 	return j.Capture.Repo.PutBuild(ctx, again)
 }

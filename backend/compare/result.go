@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"encoding/hex"
+	"cmp"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
@@ -36,11 +36,14 @@ func (c *Comparison) Result() (*manifest.Result, error) {
 			Change: change, ID: pair.ID, Status: string(pair.Status), ChangedPixels: pair.ChangedPixels, Error: pair.Error,
 			RenamedFrom: pair.RenamedFrom,
 		})
-		if pair.Status != Skipped {
+		if pair.Status != Skipped && pair.Status != Ignored {
 			changes = fmt.Appendf(changes, "%q %q %q %q\n", pair.Status, change.Key, change.From, change.To)
 		}
 	}
-	sum := xxh3.Hash128(changes).Bytes()
-	result.Fingerprint = hex.EncodeToString(sum[:])
+	// What was not seen may differ on the next commit, so an approval must not carry over to it.
+	if c.Failed > 0 || head.Filtered && c.Ignored == 0 {
+		changes = append(changes, cmp.Or(head.Commit, head.ID)...)
+	}
+	result.Fingerprint = fmt.Sprintf("%08x", uint32(xxh3.Hash(changes)))
 	return result, nil
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -13,26 +12,14 @@ import (
 // Scope is where the verdicts on this comparison hold: the head's pull request, else its branch.
 func (c *Comparison) Scope() string {
 	if run := c.HeadBuild.Run; run != nil && run.Pull > 0 {
-		return "pull:" + strconv.Itoa(run.Pull)
+		return manifest.PullScope(run.Pull)
 	}
 	return "branch:" + c.HeadBuild.Branch
 }
 
 // ApplyApprovals gives each pair the newest verdict on its change, among those of the head's repo.
 func (c *Comparison) ApplyApprovals(approvals []manifest.Approval) {
-	scope := c.Scope()
-	own := slices.DeleteFunc(slices.Clone(approvals), func(a manifest.Approval) bool {
-		return a.Scope != scope || a.Project != c.HeadBuild.Project
-	})
-	slices.SortFunc(own, func(a, b manifest.Approval) int {
-		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
-	})
-	newest := map[manifest.Change]*manifest.Approval{}
-	for i := range own {
-		for _, change := range own[i].Changes {
-			newest[change] = &own[i]
-		}
-	}
+	newest := manifest.Verdicts(approvals, c.Scope(), c.HeadBuild.Project)
 	for _, pair := range c.Shots {
 		pair.Verdict, pair.Reviewer = "", ""
 		if a := newest[pair.Change()]; a != nil && a.Verdict != manifest.Undone && pair.Reviewable() {

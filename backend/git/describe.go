@@ -26,6 +26,8 @@ type Context struct {
 	DefaultBranch string
 	// CommitURL is the commit's page at the remote's host. It holds no credentials.
 	CommitURL string
+	// RemoteURL is the repository's page there.
+	RemoteURL string
 	// Dirty means that tracked files differ from the commit.
 	Dirty bool
 }
@@ -53,7 +55,7 @@ func Describe(ctx context.Context, dir string) (Context, error) {
 		return Context{}, err
 	}
 	c.DefaultBranch = defaultBranch(refs, origin.name)
-	c.CommitURL = origin.commitURL(c.Commit)
+	c.CommitURL, c.RemoteURL = origin.commitURL(c.Commit), origin.webURL()
 	return c, nil
 }
 

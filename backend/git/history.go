@@ -130,10 +130,36 @@ func (h History) IsTip(ctx context.Context, branch, commit string) bool {
 	return len(tips) > 0 && tips[0] == commit
 }
 
+// Tip returns a branch's newest commit, fetching it if need be, or "".
+func (h History) Tip(ctx context.Context, branch string) (tip string) {
+	h.Stale = false
+	// Without it, the caller makes do.
+	_ = h.until(ctx, branch, func() bool {
+		if tips := h.tips(ctx, branch); len(tips) > 0 {
+			tip = tips[0]
+		}
+		return tip != ""
+	})
+	return tip
+}
+
+// RemoteTip asks the remote for a branch's newest commit. It is empty if there is no answer.
+func (h History) RemoteTip(ctx context.Context, branch string) string {
+	listing, _ := run(ctx, h.Dir, "ls-remote", "--", h.remote(ctx), "refs/heads/"+branch)
+	tip, _, _ := strings.Cut(listing, "\t")
+	return tip
+}
+
 // Tree names the content of a commit, or is empty if the checkout lacks it.
 func (h History) Tree(ctx context.Context, commit string) string {
 	tree, _ := run(ctx, h.Dir, "rev-parse", "--verify", "--quiet", "--end-of-options", commit+"^{tree}")
 	return tree
+}
+
+// File reads a file of a commit, by its path from the top. It is false if there is none.
+func (h History) File(ctx context.Context, commit, path string) ([]byte, bool) {
+	text, err := run(ctx, h.Dir, "cat-file", "blob", "--end-of-options", commit+":"+path)
+	return []byte(text + "\n"), err == nil
 }
 
 // Time is when a commit was made, or zero.

@@ -56,13 +56,23 @@ func (r remote) repo() string {
 	return strings.Join(parts[max(0, len(parts)-2):], "/")
 }
 
+// WebURL returns the page of the repository that git reaches at an address, or "".
+func WebURL(address string) string { return parseRemote(address).webURL() }
+
+func (r remote) webURL() string {
+	if r.site == "" || r.path == "" {
+		return ""
+	}
+	return r.site + (&url.URL{Path: "/" + r.path}).EscapedPath()
+}
+
 func (r remote) commitURL(commit string) string {
-	if r.site == "" || r.path == "" || commit == "" {
+	if r.webURL() == "" || commit == "" {
 		return ""
 	}
 	page := "commit"
 	if r.site == "https://bitbucket.org" {
 		page = "commits"
 	}
-	return r.site + (&url.URL{Path: "/" + r.path + "/" + page + "/" + commit}).EscapedPath()
+	return r.webURL() + "/" + page + "/" + commit
 }

@@ -1,6 +1,11 @@
 package manifest
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+)
 
 // Change is the content of a difference. From and To are pixel hashes; an added shot has no
 // From and a removed one no To.
@@ -33,4 +38,20 @@ type Approval struct {
 	Author  string   `json:"author"`
 	Verdict Verdict  `json:"verdict"`
 	Changes []Change `json:"changes"`
+}
+
+// PullScope is the scope of a pull request's verdicts.
+func PullScope(number int) string { return "pull:" + strconv.Itoa(number) }
+
+// Verdicts returns the newest approval of each change, in one scope of a project.
+func Verdicts(approvals []Approval, scope, project string) map[Change]*Approval {
+	own := slices.DeleteFunc(slices.Clone(approvals), func(a Approval) bool { return a.Scope != scope || a.Project != project })
+	slices.SortFunc(own, func(a, b Approval) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
+	newest := map[Change]*Approval{}
+	for i := range own {
+		for _, change := range own[i].Changes {
+			newest[change] = &own[i]
+		}
+	}
+	return newest
 }

@@ -24,9 +24,11 @@ type ResultInfo struct {
 	BaseReason string `json:"baseReason,omitempty"`
 	Fallback   bool   `json:"fallback,omitempty"`
 
-	Branch string   `json:"branch,omitempty"`
-	Commit string   `json:"commit,omitempty"`
-	Pull   *Pull    `json:"pull,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	Pull   *Pull  `json:"pull,omitempty"`
+	Gate   *Gate  `json:"gate,omitempty"`
+	// Owners lists each distinct CODEOWNERS entry of the changes. The owners of one entry have commas between them.
 	Owners []string `json:"owners,omitempty"`
 	// Fingerprint is a digest of the changes, which a push that moves no pixel keeps.
 	Fingerprint string       `json:"fingerprint,omitempty"`
@@ -42,6 +44,16 @@ type Pull struct {
 	URL    string `json:"url,omitempty"`
 }
 
+// Gate is what a reviewer's machine needs to keep a pull request's status up to date.
+type Gate struct {
+	// Repository is the web address of the one that has the pull request.
+	Repository string `json:"repository"`
+	// Required holds the status pending until every change is accepted.
+	Required  bool   `json:"required,omitempty"`
+	ViewerURL string `json:"viewerUrl,omitempty"`
+	RunURL    string `json:"runUrl,omitempty"`
+}
+
 // ResultCounts tallies a comparison's shots by status.
 type ResultCounts struct {
 	Changed   int `json:"changed"`
@@ -53,6 +65,9 @@ type ResultCounts struct {
 	Ignored   int `json:"ignored"`
 	Skipped   int `json:"skipped"`
 }
+
+// Differences counts the shots that a reviewer must see.
+func (c ResultCounts) Differences() int { return c.Changed + c.Added + c.Removed }
 
 // Outcome is what a comparison found for one shot.
 type Outcome struct {

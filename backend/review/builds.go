@@ -56,14 +56,14 @@ func fromRepo(repo *catalog.Repo) loader {
 
 // Record stores a comparison in the head's repo, and then refreshes that repo's index. The result
 // stands even if the refresh fails, so that is only a warning.
-func Record(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison, tool string, warn func(string, ...any), describe ...func(*manifest.ResultInfo)) (*manifest.Result, error) {
+func Record(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison, tool string, warn func(string, ...any), describe ...func(*manifest.Result)) (*manifest.Result, error) {
 	result, err := c.Result()
 	if err != nil {
 		return nil, err
 	}
 	result.Tool = tool
 	for _, add := range describe {
-		add(&result.ResultInfo)
+		add(result)
 	}
 	repo := cat.Repo(result.Repo)
 	if err := repo.PutResult(ctx, result); err != nil {

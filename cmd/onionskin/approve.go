@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/onionskin/onionskin/backend/forge"
+	"github.com/onionskin/onionskin/backend/gate"
 	"github.com/onionskin/onionskin/backend/git"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/report"
@@ -87,10 +90,15 @@ func (a *app) storeVerdicts(ctx context.Context, baseRef, headRef string, tokens
 	if err != nil {
 		return err
 	}
-	refresh(ctx, scope.Catalog.Repo(head.Repo))
+	repo := scope.Catalog.Repo(head.Repo)
+	refresh(ctx, repo)
 	text := ""
 	for _, approval := range approvals {
 		text += fmt.Sprintf("%d %s\n", len(approval.Changes), approval.Verdict)
 	}
-	return a.conclude(map[string]any{"approvals": approvals}, text, true, false)
+	status, err := gate.Follow(ctx, repo, head.Build, forge.AccessFrom(os.Getenv))
+	if err != nil {
+		warn("the pull request's status will follow on its next run: %v", err)
+	}
+	return a.conclude(map[string]any{"approvals": approvals, "status": status}, text+statusText(status), true, false)
 }

@@ -178,7 +178,7 @@ func withPairs(values map[string]string, pairs []string, separator, advice strin
 }
 
 // captureRequest is complete but for its source.
-func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *progress.Meter) (cat *catalog.Catalog, request capture.Request, checkout git.Context, err error) {
+func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *progress.Meter, open func(context.Context) (*catalog.Catalog, error)) (cat *catalog.Catalog, request capture.Request, checkout git.Context, err error) {
 	request = capture.Request{Rules: a.config.Rules, Progress: meter.Set}
 	if request.Settings, err = flags.settings(a.config.Capture); err == nil {
 		err = request.Settings.Validate()
@@ -187,7 +187,7 @@ func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *pr
 		checkout, err = git.Describe(ctx, ".")
 	}
 	if err == nil {
-		cat, err = a.openCatalog(ctx)
+		cat, err = open(ctx)
 	}
 	if err != nil {
 		return nil, request, checkout, err
@@ -210,7 +210,7 @@ func (a *app) capture(ctx context.Context, location string, flags *captureFlags)
 func (a *app) captureBy(ctx context.Context, location string, flags *captureFlags, run func(context.Context, capture.Request) (*manifest.Build, error)) (*catalog.Catalog, *manifest.Build, error) {
 	meter := progress.New(os.Stderr, "capturing")
 	defer meter.Close()
-	cat, request, _, err := a.captureRequest(ctx, flags, meter)
+	cat, request, _, err := a.captureRequest(ctx, flags, meter, a.openCatalog)
 	if err != nil {
 		return nil, nil, err
 	}

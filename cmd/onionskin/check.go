@@ -19,7 +19,7 @@ func init() { commands = append(commands, newCheck) }
 
 func newCheck(a *app) *cobra.Command {
 	var flags captureFlags
-	var files artifacts
+	var files report.Files
 	cmd := &cobra.Command{
 		Use:   "check SOURCE",
 		Short: "Capture, and compare with the approved baseline",
@@ -56,7 +56,7 @@ or the differences may be the environment's.`,
 	}
 	flags.add(cmd.Flags(), &a.config.Capture)
 	flags.addBase(cmd.Flags())
-	files.add(cmd.Flags())
+	addReportFlags(cmd.Flags(), &files)
 	a.addBaselineFlag(cmd.Flags())
 	cmd.Flags().StringArrayVar(&a.config.Components, "components", nil, "fail if a folder that matches this `glob` has no story; repeatable")
 	return cmd
@@ -80,7 +80,7 @@ func (a *app) loop(cmd *cobra.Command, cat *catalog.Catalog, repo, branch string
 	return loop, err
 }
 
-func (a *app) concludeCheck(ctx context.Context, cmd *cobra.Command, loop *baseline.Loop, check *baseline.Check, uncovered []string, files *artifacts) error {
+func (a *app) concludeCheck(ctx context.Context, cmd *cobra.Command, loop *baseline.Loop, check *baseline.Check, uncovered []string, files *report.Files) error {
 	var problems []string
 	text := ""
 	for _, folder := range uncovered {
@@ -90,7 +90,7 @@ func (a *app) concludeCheck(ctx context.Context, cmd *cobra.Command, loop *basel
 	if check.Missing {
 		problems = append(problems, "There is no baseline, so nothing was compared.")
 	}
-	if err := files.write(ctx, loop.Catalog, check.Comparison, problems...); err != nil {
+	if err := files.Write(ctx, loop.Catalog, check.Comparison, problems...); err != nil {
 		return err
 	}
 	text += report.Check(check, loop.Folder != "", func(words ...string) string { return nextCommand(cmd, words) })

@@ -5,15 +5,17 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/ci"
+	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/progress"
 	"github.com/onionskin/onionskin/backend/report"
+	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -26,103 +28,106 @@ func newCI(a *app) *cobra.Command {
 	}
 	for _, step := range [][2]string{
 		{"run", "Build, then record the baseline or review, whichever applies"},
-		{"build", "Run the build command"},
+		{"build", "Run the build command, and host the Storybook"},
 		{"baseline", "On the default branch, store the commit's build"},
-		{"review", "On a pull request, compare with its base"},
+		{"review", "On a pull request, compare with its base and post the comment and status"},
 	} {
-		cmd.AddCommand(newCIStep(a, step[0], step[1]))
+		cmd.AddCommand(newCIStep(a, ci.Step(step[0]), step[1]))
 	}
 	return cmd
 }
 
-func newCIStep(a *app, step, short string) *cobra.Command {
+func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 	var flags captureFlags
-	var files artifacts
-	var built string
+	var files report.Files
+	var built, part string
 	cmd := &cobra.Command{
-		Use: step, Short: short, Args: takes(0),
+		Use: string(step), Short: short, Args: takes(0),
 		Example: fmt.Sprintf("  onionskin ci %[1]s --store s3://shots/ui\n  onionskin ci %[1]s --source storybook-static", step),
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx, start := cmd.Context(), time.Now()
 			meter := progress.New(os.Stderr, "capturing")
 			defer meter.Close()
-			job, err := a.newJob(ctx, &flags, built, meter)
-			if err != nil {
-				return err
-			}
-			does := func(name string) bool { return slices.Contains([]string{name, "run"}, step) }
-			if does("build") {
-				if err := job.Build(ctx); err != nil {
+			job := &ci.Job{Config: a.config.CI, Folder: a.home, Source: built, Kind: source.Kind(flags.kind), Log: os.Stderr, Say: say}
+			if part != "" {
+				if job.Shard, err = shard.Parse(part); err != nil {
 					return err
 				}
 			}
-			switch {
-			case does("baseline") && job.IsBaseline():
-				return a.ciBaseline(ctx, job, flags.explain, start)
-			case does("review") && job.IsReview():
-				return a.ciReview(ctx, job, flags.explain, &files)
-			case step == "build":
-				return a.conclude(map[string]string{"source": job.Output()}, "The source is in "+report.Text(job.Output())+"\n", true, false)
+			if job.Context, err = ci.Detect(os.Getenv); err != nil {
+				return err
 			}
-			reason := map[string]string{
-				"baseline": "this is not a commit of the default branch", "review": "this is not a pull request",
-				"run": "this is neither a commit of the default branch nor a pull request",
-			}[step]
-			return a.conclude(map[string]string{"skipped": reason}, "Nothing was shot: "+reason+"\n", true, false)
+			defer func() { job.Store.Close() }()
+			_, job.Capture, job.Checkout, err = a.captureRequest(ctx, &flags, meter, func(ctx context.Context) (_ *catalog.Catalog, err error) {
+				job.Store, err = ci.OpenStore(ctx, a.location(), job.Context, say)
+				return job.Store.Catalog, err
+			})
+			if err != nil {
+				return err
+			}
+			// A service knows these better than its detached checkout does.
+			job.Capture.Info.Branch, job.Capture.Info.DefaultBranch = flags.branch, a.config.DefaultBranch
+			if err := job.Start(ctx); err != nil {
+				return err
+			}
+			switch out, err := job.Run(ctx, step); {
+			case err != nil:
+				return err
+			case out.Skipped != "":
+				return a.conclude(map[string]string{"skipped": out.Skipped}, "Nothing was shot: "+report.Text(out.Skipped)+"\n", true, false)
+			case out.Waiting != nil:
+				return a.conclude(map[string][]int{"waiting": out.Waiting}, fmt.Sprintf("This shard is in. The build waits for shards %v\n", out.Waiting), true, false)
+			case out.Build != nil:
+				return a.concludeBaseline(out, job.Capture.Repo, flags.explain, start)
+			case out.Review != nil:
+				r := out.Review
+				// Once a status gates the merge, changes need not fail the job.
+				return cmp.Or(files.Write(ctx, job.Store.Catalog, r.Comparison),
+					a.conclude(r, report.Reasons(r.HeadBuild, flags.explain)+reviewText(r), r.Complete(), r.Differs() && r.Status == nil))
+			default:
+				return a.conclude(map[string]string{"source": job.Output(), "storybook": out.Storybook}, "The source is in "+report.Text(job.Output())+"\n", true, false)
+			}
 		},
 	}
 	cmd.Flags().StringVar(&built, "source", "", "a built `folder` to use, in place of running the build command")
+	cmd.Flags().StringVar(&part, "shard", "", "shoot part `i/n` of the build; the last to finish completes it")
 	flags.add(cmd.Flags(), &a.config.Capture)
-	files.add(cmd.Flags())
+	addReportFlags(cmd.Flags(), &files)
 	return cmd
 }
 
-func (a *app) newJob(ctx context.Context, flags *captureFlags, built string, meter *progress.Meter) (*ci.Job, error) {
-	service, err := ci.Detect(os.Getenv)
-	if err != nil {
-		return nil, err
-	}
-	cat, request, checkout, err := a.captureRequest(ctx, flags, meter)
-	if err != nil {
-		return nil, err
-	}
-	// A service knows these better than its detached checkout does.
-	request.Info.Branch, request.Info.DefaultBranch = flags.branch, a.config.DefaultBranch
-	job := &ci.Job{
-		Context: service, Checkout: checkout, Config: a.config.CI, Catalog: cat, Capture: request,
-		Folder: a.home, Source: built, Kind: source.Kind(flags.kind), Log: os.Stderr,
-		Say: func(format string, args ...any) { fmt.Fprintln(os.Stderr, printable(fmt.Sprintf(format, args...))) },
-	}
-	return job, job.Start(ctx)
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, printable(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) ciBaseline(ctx context.Context, job *ci.Job, explain bool, start time.Time) error {
-	build, r, err := job.Baseline(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) concludeBaseline(out ci.Outcome, repo *catalog.Repo, explain bool, start time.Time) error {
 	var text strings.Builder
-	text.WriteString(report.Reasons(build, explain))
-	report.Capture(&text, build, time.Since(start))
-	if r != nil {
-		text.WriteString(reviewText(r))
+	text.WriteString(report.Reasons(out.Build, explain))
+	report.Capture(&text, out.Build, time.Since(start))
+	if out.Review != nil {
+		text.WriteString(reviewText(out.Review))
 	}
 	output := struct {
 		report.CapturedBuild
 		Review *ci.Review `json:"review,omitempty"`
-	}{report.CaptureJSON(build, job.Capture.Repo.BlobKey), r}
-	return a.conclude(output, text.String(), build.Counts.Failed == 0, false)
-}
-
-func (a *app) ciReview(ctx context.Context, job *ci.Job, explain bool, files *artifacts) error {
-	r, err := job.Review(ctx)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(files.write(ctx, job.Catalog, r.Comparison),
-		a.conclude(r, report.Reasons(r.HeadBuild, explain)+reviewText(r), r.Complete(), r.Differs()))
+	}{report.CaptureJSON(out.Build, repo.BlobKey), out.Review}
+	return a.conclude(output, text.String(), out.Build.Counts.Failed == 0, false)
 }
 
 func reviewText(r *ci.Review) string {
-	return report.Review(r.Comparison, r.BaseReason, r.Fallback, r.Flaky)
+	text := report.Review(r.Comparison, r.BaseReason, r.Fallback, r.Flaky)
+	if r.ViewerURL != "" {
+		text += "Or open " + report.Text(r.ViewerURL) + "\n"
+	}
+	if r.CommentURL != "" {
+		text += "Comment: " + report.Text(r.CommentURL) + "\n"
+	}
+	return text + statusText(r.Status)
+}
+
+func statusText(status *forge.Status) string {
+	if status == nil {
+		return ""
+	}
+	return report.Text(fmt.Sprintf("Status %q is %s: %s", status.Context, status.State, status.Description)) + "\n"
 }

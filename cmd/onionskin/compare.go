@@ -19,7 +19,7 @@ func init() { commands = append(commands, newCompare) }
 func newCompare(a *app) *cobra.Command {
 	var record bool
 	var rules *ruleFlags
-	var files artifacts
+	var files report.Files
 	cmd := &cobra.Command{
 		Use:   "compare BASE HEAD",
 		Short: "Compare two stored builds",
@@ -42,7 +42,7 @@ Exits with 0 if nothing differs, 1 if something does, and 2 if a shot could not 
 	}
 	rules = addRuleFlags(cmd)
 	cmd.Flags().BoolVar(&record, "record", false, "store the result, so that the viewer lists it")
-	files.add(cmd.Flags())
+	addReportFlags(cmd.Flags(), &files)
 	return cmd
 }
 
@@ -58,7 +58,7 @@ func describeRef(found review.Found) refOutput {
 	return refOutput{found.Ref, found.By, found.Doubt, found.BuildInfo}
 }
 
-func (a *app) compareRefs(ctx context.Context, baseRef, headRef string, rules *ruleFlags, record bool, files *artifacts) error {
+func (a *app) compareRefs(ctx context.Context, baseRef, headRef string, rules *ruleFlags, record bool, files *report.Files) error {
 	scope, err := a.openScope(ctx)
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func (a *app) compareRefs(ctx context.Context, baseRef, headRef string, rules *r
 	if err != nil {
 		return err
 	}
-	if err := files.write(ctx, scope.Catalog, c); err != nil {
+	if err := files.Write(ctx, scope.Catalog, c); err != nil {
 		return err
 	}
 	output := struct {

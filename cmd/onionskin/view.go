@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/review"
 	"github.com/onionskin/onionskin/viewer"
 )
@@ -63,19 +64,19 @@ no index, so it works with a private bucket. With two refs, it opens on their di
 }
 
 // viewerLink checks the refs, but links to them as typed: a reload then shows a label's newest build.
-func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string) (viewer.Link, error) {
+func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string) (report.Link, error) {
 	if len(refs) == 0 {
-		return viewer.Link{Repo: a.config.Repo, Project: a.config.Project}, nil
+		return report.Link{Repo: a.config.Repo, Project: a.config.Project}, nil
 	}
 	scope, err := a.scopeIn(ctx, c)
 	if err != nil {
-		return viewer.Link{}, err
+		return report.Link{}, err
 	}
 	base, head, err := scope.FindBoth(ctx, refs[0], refs[1])
 	if err != nil {
-		return viewer.Link{}, err
+		return report.Link{}, err
 	}
-	link := viewer.Link{Repo: head.Repo, Project: scope.Project, Base: linkedRef(base), Head: linkedRef(head)}
+	link := report.Link{Repo: head.Repo, Project: scope.Project, Base: linkedRef(base), Head: linkedRef(head)}
 	// When both refs name other repos, this one may not be in the store at all.
 	if base.Repo == scope.Repo {
 		link.Repo = scope.Repo

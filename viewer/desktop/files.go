@@ -13,6 +13,7 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/source"
 	"github.com/onionskin/onionskin/viewer"
 	"github.com/onionskin/onionskin/viewer/desktop/settings"
@@ -81,8 +82,8 @@ func (a *App) compare(base, head string) (Opening, error) {
 	return Opening{Name: next.name, Query: strings.TrimPrefix(link.At(""), "?")}, nil
 }
 
-func importPair(ctx context.Context, folder, base, head string) (*catalog.Catalog, viewer.Link, error) {
-	link := viewer.Link{Repo: filesRepo}
+func importPair(ctx context.Context, folder, base, head string) (*catalog.Catalog, report.Link, error) {
+	link := report.Link{Repo: filesRepo}
 	baseInfo, baseErr := os.Stat(base)
 	headInfo, headErr := os.Stat(head)
 	if err := cmp.Or(baseErr, headErr); err != nil {

@@ -1,0 +1,126 @@
+package ci
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/onionskin/onionskin/backend/browser"
+	"github.com/onionskin/onionskin/backend/capture"
+	"github.com/onionskin/onionskin/backend/forge"
+	"github.com/onionskin/onionskin/backend/source"
+)
+
+// Output is where the source is, once it is built.
+func (j *Job) Output() string {
+	return cmp.Or(j.Source, filepath.Join(j.Folder, j.Config.OutputDir))
+}
+
+// build runs the build command, unless the source was given.
+func (j *Job) build(ctx context.Context) error {
+	if j.Source != "" {
+		return nil
+	}
+	j.announce(ctx)
+	j.builtAt = time.Now()
+	err := j.runBuildCommand(ctx, j.Folder, os.Environ())
+	if err != nil {
+		j.withdraw(ctx)
+	}
+	return err
+}
+
+func (j *Job) runBuildCommand(ctx context.Context, folder string, env []string) error {
+	j.Say("Building: %s", j.Config.BuildCommand)
+	cmd := exec.CommandContext(ctx, "sh", "-c", j.Config.BuildCommand)
+	if runtime.GOOS == "windows" {
+		cmd = exec.CommandContext(ctx, "cmd", "/C", j.Config.BuildCommand)
+	}
+	// A bundler can copy its environment into files that are then stored and hosted. The variables
+	// stay set, because Yarn refuses an .npmrc that names one which is not.
+	for _, name := range forge.TokenVariables {
+		if os.Getenv(name) != "" {
+			env = append(env, name+"=")
+		}
+	}
+	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = env, folder, j.Log, j.Log, time.Second
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("the build command %q failed: %w: set buildCommand, or give a built folder with --source", j.Config.BuildCommand, err)
+	}
+	return nil
+}
+
+// handOver leaves the built files in the store, for a later step on another machine.
+func (j *Job) handOver(ctx context.Context) error {
+	if j.Source != "" || !j.Capture.Keep || j.Context.Provider == PlainGit || !j.IsBaseline() && !j.IsReview() {
+		return nil
+	}
+	request, err := j.open(ctx, j.Output())
+	if err != nil {
+		return err
+	}
+	defer request.Source.Close()
+	if request.Source.Files == nil {
+		return nil
+	}
+	names, err := request.Source.Servable(browser.MaxBody)
+	if err != nil {
+		return err
+	}
+	files, err := request.Repo.PutFiles(ctx, request.Source.Files, names, nil)
+	if err != nil {
+		return err
+	}
+	return request.Repo.HandOver(ctx, j.project(), request.Info.Commit, files)
+}
+
+// openOutput is open for the run's own source. A step that did not build it fetches what the build
+// step handed over, if it is not here.
+func (j *Job) openOutput(ctx context.Context, step Step) (capture.Request, error) {
+	if _, err := os.Stat(j.Output()); step != All && j.Source == "" && errors.Is(err, fs.ErrNotExist) {
+		files, err := j.Capture.Repo.HandedOver(ctx, j.project(), j.Capture.Info.Commit)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%s does not exist: run onionskin ci build first, or give a built folder with --source", j.Output())
+		}
+		if err == nil {
+			j.fetched, err = os.MkdirTemp("", "onionskin-built-")
+		}
+		if err == nil {
+			j.Say("Fetching what the build step built")
+			err = j.Capture.Repo.RestoreFiles(ctx, files, j.fetched)
+		}
+		if err != nil {
+			return capture.Request{}, err
+		}
+	}
+	if step != All {
+		if err := j.publish(ctx); err != nil {
+			j.Say("Warning: %v", err)
+		}
+	}
+	request, err := j.open(ctx, cmp.Or(j.fetched, j.Output()))
+	if err == nil && j.fetched == "" {
+		j.doubtOutput(ctx, request.Source)
+	}
+	return request, err
+}
+
+// open returns the run's request for the source at a location. The caller closes the source.
+func (j *Job) open(ctx context.Context, location string) (request capture.Request, err error) {
+	request = j.Capture
+	request.Source, err = source.Open(ctx, location, capture.SourceOptions(request.Settings, j.Kind))
+	return request, err
+}
+
+func (j *Job) tidy() {
+	if j.fetched != "" {
+		_ = os.RemoveAll(j.fetched)
+	}
+}
