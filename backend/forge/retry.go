@@ -42,23 +42,28 @@ func (r *Repo) retry(ctx context.Context, what string, operation func() error) e
 	}
 }
 
-// replyOf is nil if no reply came.
-func replyOf(err error) *http.Response {
+// refusal is what GitHub answered. Its StatusCode is 0 if no answer came.
+type refusal struct {
+	StatusCode int
+	Header     http.Header
+}
+
+func replyOf(err error) refusal {
 	if e, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		return e.Response
+		return refusal{e.Response.StatusCode, e.Response.Header}
 	}
 	if e, ok := errors.AsType[*github.RateLimitError](err); ok {
-		return e.Response
+		return refusal{e.Response.StatusCode, e.Response.Header}
 	}
 	if e, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
-		return e.Response
+		return refusal{e.Response.StatusCode, e.Response.Header}
 	}
-	return nil
+	return refusal{}
 }
 
 // pause says whether a failure can pass, and how long GitHub asks to be left alone.
-func pause(reply *http.Response, err error, attempt int) (wait time.Duration, passing bool) {
-	if reply == nil {
+func pause(reply refusal, err error, attempt int) (wait time.Duration, passing bool) {
+	if reply.StatusCode == 0 {
 		return firstPause << attempt, true
 	}
 	if seconds, err := strconv.Atoi(reply.Header.Get("Retry-After")); err == nil {
@@ -73,7 +78,7 @@ func pause(reply *http.Response, err error, attempt int) (wait time.Duration, pa
 	return firstPause << attempt, reply.StatusCode >= http.StatusInternalServerError
 }
 
-func (r *Repo) explain(what string, reply *http.Response, err error, passing bool) error {
+func (r *Repo) explain(what string, reply refusal, err error, passing bool) error {
 	text := r.access.Redact(err.Error())
 	switch {
 	case passing:

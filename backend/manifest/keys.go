@@ -24,6 +24,7 @@ const (
 	ApprovalsFolder = "approvals"
 	BaselinesFolder = "baselines"
 	FrozenFolder    = "frozen"
+	PendingFolder   = "pending"
 )
 
 // RepoDir returns the first segment of a repo's keys. The functions below take it as dir, and
@@ -56,7 +57,7 @@ func FrozenKey(dir, name string) string { return join(dir, FrozenFolder, Segment
 
 // PendingKey locates the hint that a commit's build is on its way.
 func PendingKey(dir, project, commit string) string {
-	return join(dir, "pending", Segment(project), Segment(commit)+".json")
+	return join(dir, PendingFolder, Segment(project), Segment(commit)+".json")
 }
 
 // FlakyKey locates a repo's tally of differences that did not reproduce.

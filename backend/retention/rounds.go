@@ -37,6 +37,16 @@ func (s *sweep) readParts(ctx context.Context, p *plan, dir string, find func(ma
 	if err != nil {
 		return nil, nil, err
 	}
+	// What a CI run leaves for its other steps lapses too. It does not say whose project it is.
+	hints, err := s.store.List(ctx, dir+"/"+manifest.PendingFolder)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, hint := range hints {
+		if s.Project == "" && isDocument(hint.Key) && isOld(&hint, s.start.Add(-catalog.RoundLife)) {
+			lapsed = append(lapsed, hint.Key)
+		}
+	}
 	for key, round := range open {
 		for _, share := range round.Shares {
 			if share.Part == "" {

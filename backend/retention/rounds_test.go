@@ -16,6 +16,7 @@ func TestPartsLastAsLongAsTheirRound(t *testing.T) {
 		return &catalog.Round{Shares: []catalog.Share{{Part: part}, {}}}, nil
 	})
 	w.must(err)
+	w.must(w.repo.HandOver(w.ctx, "", "abc", part))
 	count := func(folder string) int { return len(storetest.Keys(t, w.clocked, "web/"+folder)) }
 	blobs := count("blobs")
 	for days := 1; days <= 10; days++ {
@@ -26,7 +27,7 @@ func TestPartsLastAsLongAsTheirRound(t *testing.T) {
 			t.Fatalf("day %d: %d of %d blobs and %d rounds are left", days, count("blobs"), blobs, count("shards"))
 		}
 	}
-	if left := count("blobs") + count("trash") + count("shards"); left != 0 {
+	if left := count("blobs") + count("trash") + count("shards") + count("pending"); left != 0 {
 		t.Errorf("%d objects outlived the round", left)
 	}
 }

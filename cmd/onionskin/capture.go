@@ -21,7 +21,6 @@ import (
 	"github.com/onionskin/onionskin/backend/progress"
 	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/review"
-	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -29,7 +28,7 @@ func init() { commands = append(commands, newCapture) }
 
 func newCapture(a *app) *cobra.Command {
 	var flags captureFlags
-	var shardText, run string
+	var part shardFlags
 	cmd := &cobra.Command{
 		Use:   "capture SOURCE",
 		Short: "Screenshot a Storybook or a site, and store the build",
@@ -44,16 +43,10 @@ func newCapture(a *app) *cobra.Command {
 		Args: takes(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
-			if cmd.Flags().Changed("shard") {
-				spec, err := shard.Parse(shardText)
-				if err != nil {
-					return fmt.Errorf("--shard: %w", err)
-				}
-				spec.Run = run
+			if spec, err := part.parse(cmd.Flags()); err != nil {
+				return err
+			} else if spec.Count > 0 {
 				return a.captureShard(cmd.Context(), args[0], &flags, spec)
-			}
-			if run != "" {
-				return errors.New("--run names the shards of one build: give --shard too")
 			}
 			cat, build, err := a.capture(cmd.Context(), args[0], &flags)
 			if err != nil {
@@ -64,31 +57,8 @@ func newCapture(a *app) *cobra.Command {
 	}
 	flags.add(cmd.Flags(), &a.config.Capture)
 	flags.addBase(cmd.Flags())
-	cmd.Flags().StringVar(&shardText, "shard", "", "shoot only part `i/n` of the build; the last shard to finish stores it")
-	cmd.Flags().StringVar(&run, "run", "", "an `id` that all shards of one build share (default: the source's content)")
+	part.add(cmd.Flags())
 	return cmd
-}
-
-func (a *app) captureShard(ctx context.Context, location string, flags *captureFlags, spec shard.Spec) error {
-	start := time.Now()
-	var outcome *shard.Outcome
-	cat, build, err := a.captureBy(ctx, location, flags, func(ctx context.Context, request capture.Request) (_ *manifest.Build, err error) {
-		if outcome, err = shard.Shoot(ctx, request, spec); err != nil || outcome.Build == nil {
-			return nil, err
-		}
-		return outcome.Build, request.Repo.PutBuild(ctx, outcome.Build)
-	})
-	switch {
-	case err != nil:
-		return err
-	case build != nil:
-		return a.reportCapture(cat, build, flags, nil, func() { report.Capture(os.Stdout, build, time.Since(start)) })
-	}
-	// No build has a part's id.
-	outcome.Part.ID = ""
-	return a.reportCapture(cat, outcome.Part, flags, outcome.Waiting, func() {
-		report.Part(os.Stdout, outcome.Part, spec.String(), outcome.Waiting, time.Since(start))
-	})
 }
 
 func (a *app) reportCapture(cat *catalog.Catalog, build *manifest.Build, flags *captureFlags, waiting []int, summarise func()) (err error) {

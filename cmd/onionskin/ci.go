@@ -15,7 +15,6 @@ import (
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/progress"
 	"github.com/onionskin/onionskin/backend/report"
-	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -40,7 +39,8 @@ func newCI(a *app) *cobra.Command {
 func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 	var flags captureFlags
 	var files report.Files
-	var built, part string
+	var part shardFlags
+	var built string
 	cmd := &cobra.Command{
 		Use: string(step), Short: short, Args: takes(0),
 		Example: fmt.Sprintf("  onionskin ci %[1]s --store s3://shots/ui\n  onionskin ci %[1]s --source storybook-static", step),
@@ -49,10 +49,8 @@ func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 			meter := progress.New(os.Stderr, "capturing")
 			defer meter.Close()
 			job := &ci.Job{Config: a.config.CI, Folder: a.home, Source: built, Kind: source.Kind(flags.kind), Log: os.Stderr, Say: say}
-			if part != "" {
-				if job.Shard, err = shard.Parse(part); err != nil {
-					return err
-				}
+			if job.Shard, err = part.parse(cmd.Flags()); err != nil {
+				return err
 			}
 			if job.Context, err = ci.Detect(os.Getenv); err != nil {
 				return err
@@ -90,7 +88,7 @@ func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&built, "source", "", "a built `folder` to use, in place of running the build command")
-	cmd.Flags().StringVar(&part, "shard", "", "shoot part `i/n` of the build; the last to finish completes it")
+	part.add(cmd.Flags())
 	flags.add(cmd.Flags(), &a.config.Capture)
 	addReportFlags(cmd.Flags(), &files)
 	return cmd
