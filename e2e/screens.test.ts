@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { open } from "./browser";
 import { newFolder, run } from "./programs";
 import { publish } from "./published";
-import { comparison, shop } from "./shop";
+import { addPast, comparison, past, pastRepo, shop } from "./shop";
 
 const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 /** Each screen's link, and what shows that it is ready. */
@@ -18,6 +18,8 @@ const screens = [
   [comparison, "[role=alert]"],
   [`${comparison}&layout=grid`, ".figure"],
   ["?r=acme/web&build=after&layout=grid", ".pictures"],
+  [past, ".observations"],
+  [`?r=${pastRepo}`, "[aria-label='Flakiest shots']"],
   ["?r=nowhere", ".copyable"],
   [`${comparison}&id=Card--plain`, "canvas"],
 ];
@@ -29,7 +31,7 @@ async function violations(page: Page): Promise<string[]> {
 }
 
 test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme", async (colorScheme) => {
-  const url = await publish(shop());
+  const url = await publish(addPast(shop()));
   const { page } = await open(url, { colorScheme });
   for (const [query, ready] of screens) {
     await page.goto(url + query);
@@ -50,7 +52,7 @@ test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme
 
 // A capture fixes the page's clock, so relative times do not move between the two.
 test("Onionskin finds its own viewer's screens unchanged", async () => {
-  const url = await publish(shop());
+  const url = await publish(addPast(shop()));
   const list = join(newFolder(), "screens.txt");
   writeFileSync(list, screens.map(([query]) => url + query).join("\n"));
   const target = ["--store", newFolder(), "--repo", "viewer"];

@@ -23,3 +23,25 @@ export function shop(): Store {
   }));
   return store;
 }
+
+export const pastRepo = "acme/till";
+export const past = `?r=${pastRepo}&history=Price`;
+
+/** Adds a repo whose one shot changes, fails and meets a new browser, and then varies by less than the threshold. */
+export function addPast(store: Store): Store {
+  const price = (colour: number[], shade = 255) => ({ png: picture(320, 200, [20, 20, 80, 30, colour], [200, 100, 10, 10, [shade, shade, shade]]) });
+  const build = (digit: string, subject: string, shot: object, browser = "1") =>
+    store.build("", [{ id: "Price", key: "Price@320x200", viewport: "320x200", ...shot }], {
+      repo: pastRepo, branch: "main", commit: digit.repeat(40), subject, source: "site", environment: { browser },
+    });
+  build("a", "Show the price", price(red));
+  build("b", "Fix a typo", price(red));
+  build("c", "Recolour the price, so that it does not read as an error", price(blue));
+  build("d", "Move the root", { status: "failed", error: "<b>no root</b>\nat mount" });
+  build("e", "Try again", { status: "failed", error: "no root" });
+  const last = [255, 254, 255].map((shade) => build("f", "Upgrade the browser", price([30, 30, 120], shade), "2")).at(-1);
+  const seen = new Date(Date.now() - 3_600_000).toISOString();
+  const tally = (id: string, count: number) => ({ id, key: `${id}@320x200`, count, firstSeen: seen, lastSeen: seen, runs: [{ build: last, branch: "main", commit: "f".repeat(40) }] });
+  store.write("acme--till/flaky.json", JSON.stringify({ format: 1, shots: [tally("Basket", 1), tally("Price", 3)] }));
+  return store;
+}

@@ -38,6 +38,7 @@ func Handler(c *catalog.Catalog, host Host) http.Handler {
 		s := &storeRoutes{catalog: c}
 		mux.Handle("GET /"+manifest.IndexKey, stored(s.index))
 		mux.Handle("GET /{dir}/"+manifest.IndexKey, stored(s.repoIndex))
+		mux.Handle("GET /"+manifest.FlakyKey("{dir}"), stored(s.flaky))
 		mux.Handle("GET /{dir}/{folder}/{name}", stored(s.object))
 		mux.Handle("POST /{dir}/"+manifest.ApprovalsFolder, stored(s.decide))
 	}
@@ -94,6 +95,18 @@ func (s *storeRoutes) repoIndex(w http.ResponseWriter, r *http.Request) error {
 		return fs.ErrNotExist
 	}
 	return sendJSON(w, index)
+}
+
+func (s *storeRoutes) flaky(w http.ResponseWriter, r *http.Request) error {
+	name, err := s.repoName(r.Context(), r.PathValue("dir"))
+	if err != nil {
+		return err
+	}
+	tally, err := s.catalog.Repo(name).Flaky(r.Context())
+	if err != nil {
+		return err
+	}
+	return sendJSON(w, tally)
 }
 
 // repoName scans the whole store only for a name that its folder does not spell, and only once.

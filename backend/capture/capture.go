@@ -37,6 +37,8 @@ type Request struct {
 	AlsoRecent bool
 	// Again, if set, holds the only shots to take, each in a new page.
 	Again []*manifest.Shot
+	// repeated is set on each capture of a Repeat.
+	repeated bool
 	// Subset, unless nil, holds the ids of the only subjects that the build lists. It is then a part of one.
 	Subset []string
 	// Keep stores the source's files too, so that the build can be shot again.
@@ -100,7 +102,7 @@ func shoot(ctx context.Context, request Request, survey *Survey) (*manifest.Buil
 
 	group.Go(func() error {
 		if p.kind == source.Images {
-			return r.importAll(working)
+			return r.importAll(working, build)
 		}
 		return r.shootAll(working, build, abort)
 	})
@@ -119,6 +121,7 @@ func shoot(ctx context.Context, request Request, survey *Survey) (*manifest.Buil
 
 // shootAll measures the environment, inherits what it can, and hands the rest to parallel tabs.
 func (r *run) shootAll(ctx context.Context, build *manifest.Build, abort func(error)) error {
+	build.Settings = r.pixelSettings()
 	replayer, err := outside.New(ctx, r.Repo, r.Settings, r.Info)
 	if err != nil {
 		return err

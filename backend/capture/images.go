@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/source"
 )
@@ -13,7 +14,12 @@ import (
 const maxImageBytes = 256 << 20
 
 // importAll stores a folder of PNGs that another tool took.
-func (r *run) importAll(ctx context.Context) error {
+func (r *run) importAll(ctx context.Context, build *manifest.Build) error {
+	sidecar, err := config.ReadSidecar(r.Source.Files)
+	if err != nil {
+		return err
+	}
+	build.Environment, build.ImportedRun = sidecar.Environment, sidecar.Run
 	subjects, err := r.choose()
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/affected"
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/git"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/source"
@@ -20,12 +21,16 @@ func (r *run) optionsDigest() string {
 	return r.settingsDigest(r.script.page, r.script.worker, r.Source.Cookies, r.Info.Tool)
 }
 
-// settingsDigest starts from every setting, so that a new one counts unless it is cleared here.
-func (r *run) settingsDigest(more ...any) string {
+// decidingSettings starts from every setting, so that a new one counts unless it is cleared here.
+func (r *run) decidingSettings() config.Capture {
 	s := r.plan.Capture
 	s.Browser, s.Workers, s.Timeout, s.Budget, s.Full = "", 0, 0, 0, false
 	s.Only, s.Exclude, s.IgnoreModules, s.Site.Sample, s.Site.AllLocales, s.Frozen.Branches = nil, nil, nil, nil, false, nil
-	text, _ := json.Marshal(append([]any{s, r.plan.rules, r.plan.target}, more...))
+	return s
+}
+
+func (r *run) settingsDigest(more ...any) string {
+	text, _ := json.Marshal(append([]any{r.decidingSettings(), r.plan.rules, r.plan.target}, more...))
 	return fmt.Sprintf("%.16x", sha256.Sum256(text))
 }
 
@@ -34,6 +39,8 @@ func (r *run) blanketReason() string {
 	switch {
 	case r.Again != nil:
 		return "it differed, and was shot again"
+	case r.repeated:
+		return "--repeat was given"
 	case r.plan.Full:
 		return "--full was given"
 	case r.Source.Files == nil:

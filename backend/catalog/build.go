@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/store"
 )
 
 // PutBuild completes a build and stores its manifest. The blobs that it names must be stored first.
@@ -48,6 +49,12 @@ func (r *Repo) Build(ctx context.Context, id string) (*manifest.Build, error) {
 		return nil, err
 	}
 	return b, nil
+}
+
+// Manifest returns the bytes of a listed build, for a reader that decodes only a part of it.
+func (r *Repo) Manifest(ctx context.Context, id string) ([]byte, error) {
+	data, _, err := store.Read(ctx, r.catalog.store, manifest.BuildKey(r.dir, id), manifest.MaxDocumentBytes)
+	return data, err
 }
 
 // Fingerprint digests an environment. An empty one has no fingerprint.

@@ -12,7 +12,16 @@ import (
 
 const flakyRunsKept = 10
 
-// TallyFlaky counts shots of a stored build whose difference vanished. Runs that tally at once lose
+// Flaky reads the repo's tally of shots that varied. A repo without one has an empty one.
+func (r *Repo) Flaky(ctx context.Context) (*manifest.Flaky, error) {
+	tally, _, err := read(ctx, r.catalog.store, manifest.FlakyKey(r.dir), manifest.DecodeFlaky)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &manifest.Flaky{Format: manifest.Format, Shots: []manifest.FlakyShot{}}, nil
+	}
+	return tally, err
+}
+
+// TallyFlaky counts shots of a stored build that varied. Runs that tally at once lose
 // nothing, and a build counts once however often it is tallied.
 func (r *Repo) TallyFlaky(ctx context.Context, build *manifest.Build, shots []*manifest.Shot) error {
 	run := manifest.FlakyRun{Build: build.ID, Branch: build.Branch, Commit: build.Commit}

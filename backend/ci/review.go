@@ -12,6 +12,7 @@ import (
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/review"
+	"github.com/onionskin/onionskin/backend/source"
 )
 
 // Review is a finished comparison. Its JSON is what ci review --json prints.
@@ -119,6 +120,9 @@ func (j *Job) matchEnvironment(ctx context.Context, b *base, head *manifest.Buil
 		if why = "baselines is false"; j.Config.Baselines || b.Derived != nil {
 			return nil
 		}
+	} else if head.Source == string(source.Images) && b.Source == head.Source {
+		// Imported images cannot be shot again. The comparison names what their sidecars disagree on.
+		return nil
 	}
 	j.Say("The base is shot again here, because %s", why)
 	request, done, err := j.Capture.Revive(ctx, b.Build)

@@ -60,21 +60,10 @@ func (c *Config) Load(path string) (warnings []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	// The newline ends a comment on the last line.
-	text = append(text, '\n')
-	tree, err := hujson.Parse(text)
+	standard, place, err := parse(path, text)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
+		return nil, err
 	}
-	place := func(offset int) string {
-		return fmt.Sprintf("%s:%d", path, 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")))
-	}
-	// Standardize blanks out comments and keeps every offset.
-	standard := tree.Clone()
-	standard.Standardize()
 	var errs []error
 	for _, f := range inspect(&standard, reflect.TypeFor[Config](), "") {
 		if f.harmless {
@@ -90,4 +79,24 @@ func (c *Config) Load(path string) (warnings []string, err error) {
 		return warnings, fmt.Errorf("%s: %w", path, err)
 	}
 	return warnings, nil
+}
+
+// parse reads JSON as people save it: with a byte order mark, comments and trailing commas. The
+// function that it returns names the line of an offset.
+func parse(path string, text []byte) (standard hujson.Value, place func(offset int) string, err error) {
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return standard, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// The newline ends a comment on the last line.
+	text = append(text, '\n')
+	tree, err := hujson.Parse(text)
+	if err != nil {
+		return standard, nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
+	}
+	// Standardize blanks out comments and keeps every offset.
+	standard = tree.Clone()
+	standard.Standardize()
+	return standard, func(offset int) string {
+		return fmt.Sprintf("%s:%d", path, 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")))
+	}, nil
 }

@@ -39,7 +39,7 @@ func (m *Match) Doubt(builds []BuildInfo) string {
 // suggestRefs ends an error with the refs of a project's newest builds, if it has any.
 func suggestRefs(builds []BuildInfo, project string) string {
 	var refs []string
-	for _, b := range slices.SortedFunc(slices.Values(builds), NewestFirst) {
+	for _, b := range Sorted(builds, func(a, b *BuildInfo) int { return NewestFirst(*a, *b) }) {
 		if b.Project != project {
 			continue
 		}

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -45,12 +44,13 @@ func PullScope(number int) string { return "pull:" + strconv.Itoa(number) }
 
 // Verdicts returns the newest approval of each change, in one scope of a project.
 func Verdicts(approvals []Approval, scope, project string) map[Change]*Approval {
-	own := slices.DeleteFunc(slices.Clone(approvals), func(a Approval) bool { return a.Scope != scope || a.Project != project })
-	slices.SortFunc(own, func(a, b Approval) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
 	newest := map[Change]*Approval{}
-	for i := range own {
-		for _, change := range own[i].Changes {
-			newest[change] = &own[i]
+	for _, a := range Sorted(approvals, func(a, b *Approval) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) }) {
+		if a.Scope != scope || a.Project != project {
+			continue
+		}
+		for _, change := range a.Changes {
+			newest[change] = a
 		}
 	}
 	return newest

@@ -59,7 +59,11 @@ type BuildInfo struct {
 	// LiveURL is where the captured source can be browsed, if anywhere.
 	LiveURL string `json:"liveUrl,omitempty"`
 	// Fingerprint is a digest of the build's Environment.
-	Fingerprint string      `json:"fingerprint,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Settings is a digest of the capture settings that decide pixels.
+	Settings string `json:"settings,omitempty"`
+	// ImportedRun names the run of another tool that took imported images, if their sidecar does.
+	ImportedRun string      `json:"importedRun,omitempty"`
 	Tool        string      `json:"tool"`
 	Counts      BuildCounts `json:"counts"`
 }

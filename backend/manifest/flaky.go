@@ -2,7 +2,8 @@ package manifest
 
 import "time"
 
-// Flaky tallies, for a repo, the differences that vanished when they were shot again.
+// Flaky tallies, for a repo, the shots that varied: a difference vanished when it was shot again,
+// or repeated captures disagreed.
 type Flaky struct {
 	Format int         `json:"format"`
 	Shots  []FlakyShot `json:"shots"`
@@ -20,7 +21,7 @@ type FlakyShot struct {
 	Runs []FlakyRun `json:"runs"`
 }
 
-// FlakyRun is a run in which a difference vanished.
+// FlakyRun is a run in which a shot varied.
 type FlakyRun struct {
 	Build  string `json:"build"`
 	Branch string `json:"branch,omitempty"`

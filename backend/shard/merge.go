@@ -26,6 +26,7 @@ func Merge(info manifest.BuildInfo, survey *capture.Survey, parts []*manifest.Bu
 		}
 		build.Rules, build.Files = part.Rules, cmp.Or(build.Files, part.Files)
 		build.Source, build.LiveURL = cmp.Or(build.Source, part.Source), cmp.Or(build.LiveURL, part.LiveURL)
+		build.Settings, build.ImportedRun = cmp.Or(build.Settings, part.Settings), cmp.Or(build.ImportedRun, part.ImportedRun)
 		build.Filtered, build.Dirty, build.Fork = build.Filtered || part.Filtered, build.Dirty || part.Dirty, build.Fork || part.Fork
 		for _, shot := range part.Shots {
 			if deliveredBy[shot.ID] = cmp.Or(deliveredBy[shot.ID], i+1); deliveredBy[shot.ID] == i+1 {

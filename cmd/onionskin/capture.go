@@ -29,11 +29,13 @@ func init() { commands = append(commands, newCapture) }
 func newCapture(a *app) *cobra.Command {
 	var flags captureFlags
 	var part shardFlags
+	var repeat int
 	cmd := &cobra.Command{
 		Use:   "capture SOURCE",
 		Short: "Screenshot a Storybook or a site, and store the build",
 		Example: `  onionskin capture storybook-static --label before
   onionskin capture dist --viewport 375x667 --viewport 1280x720 --store s3://shots/web
+  onionskin capture storybook-static --repeat 5 --only 'checkout--*'
   onionskin capture storybook-static --shard 2/4 --run "$BUILD_ID" --store s3://shots/web`,
 		Long: `Screenshot a source, and store the build. SOURCE is one of:
 
@@ -43,6 +45,9 @@ func newCapture(a *app) *cobra.Command {
 		Args: takes(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
+			if cmd.Flags().Changed("repeat") {
+				return a.captureRepeatedly(cmd, args[0], &flags, repeat)
+			}
 			if spec, err := part.parse(cmd.Flags()); err != nil {
 				return err
 			} else if spec.Count > 0 {
@@ -58,6 +63,7 @@ func newCapture(a *app) *cobra.Command {
 	flags.add(cmd.Flags(), &a.config.Capture)
 	flags.addBase(cmd.Flags())
 	part.add(cmd.Flags())
+	cmd.Flags().IntVar(&repeat, "repeat", 0, "capture `N` times, inheriting nothing, and say which shots varied")
 	return cmd
 }
 

@@ -2,14 +2,17 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	desktopbrowser "github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/review"
 	"github.com/onionskin/onionskin/viewer"
@@ -18,8 +21,8 @@ import (
 func init() { commands = append(commands, newView) }
 
 func newView(a *app) *cobra.Command {
-	var addr string
-	var noOpen bool
+	var addr, shot string
+	var noOpen, exact bool
 	cmd := &cobra.Command{
 		Use:   "view [BASE HEAD]",
 		Short: "Serve the viewer on loopback and print its URL",
@@ -35,10 +38,11 @@ no index, so it works with a private bucket. With two refs, it opens on their di
 			if err != nil {
 				return err
 			}
-			link, err := a.viewerLink(ctx, c, refs)
+			link, err := a.viewerLink(ctx, c, refs, shot)
 			if err != nil {
 				return err
 			}
+			link.Exact = exact
 			listener, err := viewer.Listen(addr)
 			if err != nil {
 				return err
@@ -60,11 +64,16 @@ no index, so it works with a private bucket. With two refs, it opens on their di
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:0", "the loopback address to listen on; port 0 is any free one")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	cmd.Flags().StringVar(&shot, "shot", "", "open the shot that has this `id` or key")
+	cmd.Flags().BoolVar(&exact, "exact", false, "preview exact rules, which mark every pixel that differs")
 	return cmd
 }
 
 // viewerLink checks the refs, but links to them as typed: a reload then shows a label's newest build.
-func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string) (report.Link, error) {
+func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string, shot string) (report.Link, error) {
+	if len(refs) == 0 && shot != "" {
+		return report.Link{}, errors.New("--shot opens a shot of a comparison: give BASE and HEAD too")
+	}
 	if len(refs) == 0 {
 		return report.Link{Repo: a.config.Repo, Project: a.config.Project}, nil
 	}
@@ -80,6 +89,14 @@ func (a *app) viewerLink(ctx context.Context, c *catalog.Catalog, refs []string)
 	// When both refs name other repos, this one may not be in the store at all.
 	if base.Repo == scope.Repo {
 		link.Repo = scope.Repo
+	}
+	if shot != "" {
+		all := slices.Concat(head.Shots, base.Shots)
+		i := slices.IndexFunc(all, func(s manifest.Shot) bool { return s.Key == shot || s.ID == shot })
+		if i < 0 {
+			return report.Link{}, fmt.Errorf("--shot: neither build has the id or key %q", shot)
+		}
+		link.ID, link.Key = all[i].ID, all[i].Key
 	}
 	return link, nil
 }

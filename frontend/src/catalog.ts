@@ -21,9 +21,12 @@ export async function loadIndex(): Promise<Index> {
   return explained(engine.call("index", {}, data), unreadableIndex);
 }
 
+export async function loadRepoIndex(repo: string): Promise<ArrayBuffer> {
+  return readObject([await engine.call("repoKey", { repo })], noRepo(repo));
+}
+
 export async function loadRepo(repo: string): Promise<RepoListing> {
-  const data = await readObject([await engine.call("repoKey", { repo })], noRepo(repo));
-  return explained(engine.call("repo", {}, data), unreadableIndex);
+  return explained(engine.call("repo", {}, await loadRepoIndex(repo)), unreadableIndex);
 }
 
 /** Fetches the manifest of the build that a ref stands for, in this repo unless the ref names another. */

@@ -1,9 +1,10 @@
 // The address bar is the viewer's state, so that every state is a link and Back works.
 import { signal } from "@preact/signals";
 
+const historyParameters = ["history", "branch", "through", "limit"] as const;
 /** How a shot is looked at. */
 const stageParameters = ["mix", "outlines", "colours", "threshold", "aa", "align", "at", "pixel"] as const;
-const parameters = ["r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "viewport", "variant", "browser", "q", ...stageParameters] as const;
+const parameters = ["r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "viewport", "variant", "browser", "q", ...historyParameters, ...stageParameters] as const;
 
 /** A link's query. docs/viewer.md says what each parameter means. */
 export type Route = Partial<Record<(typeof parameters)[number], string | undefined>>;

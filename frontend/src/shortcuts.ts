@@ -19,6 +19,7 @@ export const shortcuts = {
   colours: { keys: ["c"], label: "C", help: "Change the overlay's colours" },
   inspect: { keys: ["i"], label: "I", help: "Inspect pixels" },
   share: { keys: ["l"], label: "L", help: "Links and downloads" },
+  history: { keys: ["f"], label: "F", help: "History and stability" },
   highlight: { keys: ["h"], label: "H", help: "Highlight changes" },
   zoomIn: { keys: ["+", "="], label: "+", help: "Zoom in" },
   zoomOut: { keys: ["-"], label: "−", help: "Zoom out" },

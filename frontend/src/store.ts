@@ -13,8 +13,8 @@ export function objectURL(key: string): string {
 
 /** Reads an object, or nothing if it is missing. */
 export async function findObject(key: string): Promise<ArrayBuffer | undefined> {
-  // Indexes are rewritten in place, and a plain file host sends no cache headers to say so.
-  const cache = key.endsWith("index.json") ? "no-cache" : "default";
+  // Indexes and the tally are rewritten in place, and a plain file host sends no cache headers to say so.
+  const cache = /(index|flaky)\.json$/.test(key) ? "no-cache" : "default";
   try {
     const response = await fetch(objectURL(key), { cache });
     if (response.ok) return await response.arrayBuffer();

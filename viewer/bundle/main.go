@@ -55,7 +55,9 @@ func compileEngine() error {
 	}
 	defer os.RemoveAll(work)
 	path := filepath.Join(work, "engine.wasm")
-	build := exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", path, "./wasm")
+	// These packages do little for each byte that they read, so inlining only adds to the download.
+	build := exec.Command("go", "build", "-gcflags=./backend/history=-l", "-gcflags=./backend/manifest=-l",
+		"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", path, "./wasm")
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOTOOLCHAIN="+toolchain, "GOEXPERIMENT="+experiments, "GOFLAGS=-mod=readonly", "GOWASM=", "GOROOT=")
 	if err := run(build); err != nil {
 		return err

@@ -40,7 +40,8 @@ type request struct {
 	Head     string `json:"head"`
 	Position int    `json:"position"`
 	// Question is about that pair.
-	Question question `json:"question"`
+	Question question       `json:"question"`
+	History  historyRequest `json:"history"`
 }
 
 // Call runs a method. The request and the reply are JSON.
@@ -80,6 +81,16 @@ func (e *Engine) dispatch(method string, r request, objects, rowHashes [2][]byte
 		return e.inspect(r, objects)
 	case "explore", "detail", "probe", "drawDiff":
 		return e.study(method, r, objects)
+	case "window":
+		return chooseWindow(r.History, objects[0])
+	case "reading":
+		return readHistory(r.History, objects[0])
+	case "trails":
+		return trails(r.History), nil
+	case "flakyKey":
+		return manifest.FlakyKey(manifest.RepoDir(r.Repo)), nil
+	case "flakiest":
+		return flakiest(objects[0])
 	default:
 		return nil, fmt.Errorf("the engine has no method %q", method)
 	}

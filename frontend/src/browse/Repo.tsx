@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { loadRepo } from "../catalog";
+import { Flakiest } from "../history/Flakiest";
 import { setTitle } from "../host";
 import type { BuildInfo, RepoListing } from "../manifest";
 import { adjust, go, route } from "../route";
@@ -25,7 +26,7 @@ export function Repo({ name }: { name: string }) {
       {value && (
         <>
           <Unreadable repo={value} />
-          {value.builds.length === 0 ? <NoBuilds /> : <div class="page"><Picker home={value} /><Results repo={value} /></div>}
+          {value.builds.length === 0 ? <NoBuilds /> : <div class="page"><Picker home={value} /><Results repo={value} /><Flakiest repo={name} /></div>}
         </>
       )}
     </Frame>

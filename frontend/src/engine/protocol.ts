@@ -1,4 +1,5 @@
 // The methods of wasm/engine, and the messages that carry them to and from the worker.
+import type { HistoryMethods } from "../history/protocol";
 import type { Box, BuildInfo, Index, RepoListing, Ruling, Shot, Status } from "../manifest";
 
 export interface Outcome {
@@ -102,7 +103,7 @@ export interface Studies {
 type StudyMethods = { [M in keyof Studies]: [PairRequest & { question: Question }, Studies[M] | null] };
 
 /** Each method's request and reply. The stored objects that it reads are passed beside the request. */
-export interface Methods extends StudyMethods {
+export interface Methods extends StudyMethods, HistoryMethods {
   index: [object, Index];
   repoKey: [{ repo: string }, string];
   repo: [object, RepoListing];

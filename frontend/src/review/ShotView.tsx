@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Entry } from "../engine/protocol";
+import { HistoryButton } from "../history/HistoryButton";
 import { adjust, route } from "../route";
 import { ExploreButton } from "../shot/Explore";
 import { look, modes } from "../shot/look";
@@ -53,6 +54,7 @@ export function ShotView({ comparison, entry, next, actions }: ShotViewProps) {
           <small data-testid="finding">{dotted(shot.viewport ? `Viewport ${variantName(shot)}` : variantName(shot), finding(entry, value))}</small>
         </div>
         {actions}
+        <HistoryButton builds={comparison} entry={entry} />
         <ShotMenu builds={comparison} entry={entry} inspection={value} />
       </header>
       {(paired || filmed) && <Toolbar paired={paired} filmed={filmed} moving={moving} />}
