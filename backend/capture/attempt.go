@@ -16,6 +16,7 @@ import (
 // outcome is how an attempt ended. See inpage/shoot.ts.
 type outcome struct {
 	Masks        []pixel.Box `json:"masks"`
+	Elements     *elements   `json:"elements"`
 	StopAt       int         `json:"stopAt"`
 	Contaminated bool        `json:"contaminated"`
 	PlayError    string      `json:"playError"`

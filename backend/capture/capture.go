@@ -57,6 +57,7 @@ type run struct {
 	saver  *saver
 	script scripts
 	sheets sheetTrust
+	images imageHashes
 	// tracer is nil for a source that is not a folder. reasons say why each subject is shot.
 	tracer  *affected.Tracer
 	reasons map[string]string
@@ -127,7 +128,7 @@ func (r *run) shootAll(ctx context.Context, build *manifest.Build, abort func(er
 		return err
 	}
 	defer replayer.Close()
-	routes := &router{source: r.Source, plan: r.plan, outside: replayer, abort: abort}
+	routes := &router{source: r.Source, plan: r.plan, outside: replayer, abort: abort, images: &r.images}
 	r.fleet = newFleet(routes.browserOptions())
 	defer r.fleet.close()
 	first := &worker{run: r}

@@ -32,7 +32,7 @@ func (r *run) importAll(ctx context.Context, build *manifest.Build) error {
 			if png, err := readImage(r.Source.Files, subject); err != nil {
 				r.saver.add(r.plan.unshot(subject, manifest.Failed, err.Error()).shot)
 			} else {
-				r.saver.save(r.plan.newShot(subject, r.plan.Viewports[0], ""), png, nil)
+				r.saver.save(r.plan.newShot(subject, r.plan.Viewports[0], ""), png, nil, nil)
 			}
 			r.advance(1)
 		}

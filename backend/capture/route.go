@@ -23,6 +23,7 @@ type router struct {
 	source  *source.Source
 	plan    *plan
 	outside *outside.Replayer
+	images  *imageHashes
 	// abort ends the run.
 	abort func(error)
 	// own holds the origins that pages are served from. What comes from them is the subject
@@ -55,6 +56,9 @@ func (r *router) route(request *browser.Request) browser.Answer {
 	answer := r.answer(request)
 	if tracer := r.background.Load(); tracer != nil && request.Background {
 		tracer.SawBackground(request.URL)
+	}
+	if request.Type == "Image" && answer.Status == http.StatusOK && r.plan.Causes {
+		r.images.add(request.URL, answer.Body)
 	}
 	if request.Type == "Image" && strings.HasPrefix(answer.Header.Get("Content-Type"), "image/svg") && bytes.Contains(answer.Body, []byte("keyframes")) {
 		if end := bytes.LastIndex(answer.Body, []byte("</svg>")); end >= 0 {

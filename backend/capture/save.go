@@ -43,11 +43,11 @@ func (s *saver) add(shots ...manifest.Shot) {
 }
 
 // save records a shot with its image. It blocks while the store is behind, which bounds memory.
-func (s *saver) save(shot manifest.Shot, png []byte, recording *motion.Recording) {
+func (s *saver) save(shot manifest.Shot, png, elements []byte, recording *motion.Recording) {
 	s.slots <- struct{}{}
 	s.group.Go(func() error {
 		defer func() { <-s.slots }()
-		if err := cmp.Or(s.store(&shot, png), s.storeMotion(&shot, recording)); err != nil {
+		if err := cmp.Or(s.store(&shot, png), s.storeElements(&shot, elements), s.storeMotion(&shot, recording)); err != nil {
 			return fmt.Errorf("cannot store the image of %q: %w", shot.Key, err)
 		}
 		s.add(shot)
@@ -68,6 +68,13 @@ func (s *saver) store(shot *manifest.Shot, png []byte) (err error) {
 		}
 	}
 	shot.Image, err = s.repo.PutBlob(s.ctx, png, ".png")
+	return err
+}
+
+func (s *saver) storeElements(shot *manifest.Shot, elements []byte) (err error) {
+	if elements != nil {
+		shot.Elements, err = s.repo.PutBlob(s.ctx, elements, "")
+	}
 	return err
 }
 

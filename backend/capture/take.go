@@ -37,6 +37,7 @@ type takeOptions struct {
 	FirstFrame bool   `json:"firstFrame"`
 	StopAt     int    `json:"stopAt"`
 	Record     bool   `json:"record"`
+	Causes     bool   `json:"causes"`
 
 	URL string `json:"url"`
 
@@ -106,7 +107,7 @@ func (p *plan) takes(subject source.Subject, parameters string) (takes []take) {
 				continue
 			}
 			t := take{subject: subject, shot: p.newShot(subject, viewport, mode), screen: p.screen(viewport, media), options: w.options}
-			t.options.Globals, t.shot.Flaky, t.shot.Notes = globals, w.options.Flaky, w.notes
+			t.options.Causes, t.options.Globals, t.shot.Flaky, t.shot.Notes = p.Causes, globals, w.options.Flaky, w.notes
 			t.guest = len(viewports) > 1 && len(w.viewports) > 0 && !slices.Contains(w.viewports, viewport)
 			if !reflect.DeepEqual(w.rules, p.rules) {
 				t.shot.Rules = &w.rules

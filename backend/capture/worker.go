@@ -139,7 +139,11 @@ func (w *worker) shoot(ctx context.Context, t take) error {
 		}
 		shot.Notes = tidy(append(shot.Notes, notes...))
 	}
-	w.saver.save(shot, png, recording)
+	var record []byte
+	if result.Elements != nil {
+		record = result.Elements.encode(w.plan.Scale, &w.images)
+	}
+	w.saver.save(shot, png, record, recording)
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/gate"
 	"github.com/onionskin/onionskin/backend/hosting"
-	"github.com/onionskin/onionskin/backend/source"
 )
 
 // publish hosts the built Storybook, and links to it. A fork's scripts are not hosted, and nor are
@@ -23,7 +22,7 @@ func (j *Job) publish(ctx context.Context) error {
 		return err
 	}
 	defer request.Source.Close()
-	if request.Source.Kind != source.Storybook || request.Source.Files == nil {
+	if !hosting.Accepts(request.Source) {
 		return nil
 	}
 	info := &j.Capture.Info

@@ -62,7 +62,7 @@ func Render(in Input) string {
 	}
 	owners, sections := in.ownerGroups(), in.sections()
 	hidden := in.hiddenLines(owners)
-	top := slices.Concat([]string{in.heading(), in.headline()}, in.cautions())
+	top := slices.Concat([]string{in.heading(), in.headline()}, in.cautions(), []string{in.causes()})
 	bottom := in.footer(owners)
 	// Each section gets as many entries as the others, so a long one cannot crowd out a short one.
 	blocks := func(entries int) []string {

@@ -60,10 +60,10 @@ func extent(pair *compare.Pair) string {
 
 // explanation is the line under a shot's name, which says why it is listed.
 func explanation(pair *compare.Pair) string {
-	if pair.Error == "" {
-		return ""
+	if why := cmp.Or(report.FirstLine(pair.Error), pair.Explanation()); why != "" {
+		return code(why)
 	}
-	return code(report.FirstLine(pair.Error))
+	return ""
 }
 
 func verdict(pair *compare.Pair) string {

@@ -2,6 +2,7 @@ package comment
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/compare"
@@ -10,7 +11,7 @@ import (
 )
 
 // The most of each that a comment names.
-const maxCaveats, maxOwners, maxFlaky = 8, 12, 5
+const maxCaveats, maxOwners, maxFlaky, maxGroups = 8, 12, 5, 5
 
 // headline gives the outcome, and the way to the viewer.
 func (in *Input) headline() string {
@@ -33,6 +34,22 @@ func (in *Input) headline() string {
 		line += "\n<p>To review them, run:</p>\n" + preformatted(report.Command("onionskin", "view", c.Base, c.Head))
 	}
 	return line
+}
+
+// causes lists those that several shots share, so that a reviewer can decide each once.
+func (in *Input) causes() string {
+	if in.Comparison == nil {
+		return ""
+	}
+	groups, items := report.SharedCauses(in.Comparison), ""
+	for _, group := range groups[:min(len(groups), maxGroups)] {
+		shots := fmt.Sprintf("%d shots", len(group.Keys))
+		items += "<li>" + code(group.Title) + " in " + link(withQuery(in.ViewerURL, "group="+url.QueryEscape(group.ID)), shots) + "</li>"
+	}
+	if len(groups) > maxGroups {
+		items += fmt.Sprintf("<li>and %d more</li>", len(groups)-maxGroups)
+	}
+	return wrap("ul", items)
 }
 
 func tally(n int, word string) string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/onionskin/onionskin/backend/cause"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 )
@@ -21,6 +22,8 @@ type Comparison struct {
 	Pending int `json:"pending,omitempty"`
 	// Environment lists the components that differ, which may explain changes that the source does not.
 	Environment []Component `json:"environment,omitempty"`
+	// Groups are the changed shots that have the same causes, largest first.
+	Groups []cause.Group `json:"groups,omitempty"`
 	// Shots are sorted by key.
 	Shots []*Pair `json:"shots"`
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/onionskin/onionskin/backend/cause"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 )
@@ -37,9 +38,9 @@ type Pair struct {
 	Verdict       manifest.Verdict `json:"verdict"`
 	Reviewer      string           `json:"reviewer,omitempty"`
 	ChangedPixels int              `json:"changedPixels"`
-	Causes        []Cause          `json:"causes"`
-	Regions       []pixel.Box      `json:"regions,omitempty"`
-	Resized       bool             `json:"resized,omitempty"`
+	cause.Finding
+	Regions []pixel.Box `json:"regions,omitempty"`
+	Resized bool        `json:"resized,omitempty"`
 	// RenamedFrom is the key that a renamed shot has in the base.
 	RenamedFrom string `json:"renamedFrom,omitempty"`
 	// Alignment and DiffImage are set by a caller that makes them.
@@ -57,14 +58,6 @@ type Pair struct {
 	JudgedAt time.Time `json:"-"`
 	// Rules are the head's.
 	Rules pixel.Rules `json:"-"`
-}
-
-// Cause is a change to an element that explains changed pixels.
-type Cause struct {
-	Element  string `json:"element"`
-	Property string `json:"property"`
-	From     string `json:"from"`
-	To       string `json:"to"`
 }
 
 // Change returns the content of the difference, which is what an approval names.
@@ -114,7 +107,7 @@ func pairShots(base, head *manifest.Build) []*Pair {
 				if paired[shot] || (shot.Status == manifest.Skipped) != skipped {
 					continue
 				}
-				pair := &Pair{Key: shot.Key, ID: shot.ID, Causes: []Cause{}, Base: inBase.find(shot), Head: inHead.find(shot)}
+				pair := &Pair{Key: shot.Key, ID: shot.ID, Finding: cause.Finding{Causes: []cause.Cause{}}, Base: inBase.find(shot), Head: inHead.find(shot)}
 				pair.judge(base, head)
 				paired[pair.Base], paired[pair.Head] = true, true
 				pairs = append(pairs, pair)

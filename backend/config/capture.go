@@ -37,6 +37,8 @@ type Capture struct {
 	Tests       bool `json:"tests"`
 	IsChromatic bool `json:"isChromatic"`
 	Motion      bool `json:"motion"`
+	// Causes records the elements of each shot, by which a change is explained.
+	Causes bool `json:"causes"`
 
 	Site   Site   `json:"site"`
 	Frozen Frozen `json:"frozen"`
@@ -97,7 +99,7 @@ func DefaultCapture() Capture {
 		Timeout: 30, PlayTimeout: 15, Budget: 120,
 		Viewports: []Viewport{DefaultViewport}, Scale: 1, ColorScheme: "light",
 		Locale: "en-US", TimeZone: "UTC", Date: "2025-01-15T12:00:00Z",
-		MaskFrames: true, Crop: true,
+		MaskFrames: true, Crop: true, Causes: true,
 		Frozen: Frozen{
 			Enabled: true, Branches: []string{"main", "master", "develop"},
 			ContentTypes: []string{"image/*"}, Match: []string{"^.{0,512}$"},

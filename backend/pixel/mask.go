@@ -68,3 +68,43 @@ func paintBits(line []byte, marks bitRow, from, to int, c color.NRGBA) {
 		}
 	}
 }
+
+// eachWord visits the words of Changed that an area touches, with the bits that are inside it, until visit returns false.
+func (m *Mask) eachWord(area Box, visit func(at int, inside uint16) bool) {
+	area = area.intersect(Box{Width: m.Width, Height: m.Height})
+	for y := area.Y; y < area.bottom(); y++ {
+		for tile := area.X / tileSize; tile < tilesIn(area.right()); tile++ {
+			if at := y*m.Stride + tile; m.Changed[at] != 0 && !visit(at, span(tile, area.X, area.right())) {
+				return
+			}
+		}
+	}
+}
+
+// Count returns how many pixels of an area changed.
+func (m *Mask) Count(area Box) (count int) {
+	m.eachWord(area, func(at int, inside uint16) bool {
+		count += bits.OnesCount16(m.Changed[at] & inside)
+		return true
+	})
+	return count
+}
+
+// Clear unmarks an area's changed pixels.
+func (m *Mask) Clear(area Box) {
+	m.eachWord(area, func(at int, inside uint16) bool {
+		m.Changed[at] &^= inside
+		return true
+	})
+}
+
+// First finds an area's first changed pixel, in reading order.
+func (m *Mask) First(area Box) (x, y int, found bool) {
+	m.eachWord(area, func(at int, inside uint16) bool {
+		if marks := m.Changed[at] & inside; marks != 0 {
+			x, y, found = at%m.Stride*tileSize+bits.TrailingZeros16(marks), at/m.Stride, true
+		}
+		return !found
+	})
+	return x, y, found
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onionskin/onionskin/backend/cause"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
 )
@@ -19,10 +20,18 @@ func Comparison(c *compare.Comparison) string {
 		shots.add(string(pair.Status), pair.Key, verdictAndDetail(pair))
 	}
 	shots.writeTo(&out)
+	for _, group := range SharedCauses(c) {
+		fmt.Fprintf(&out, "%s, in %s\n", Text(group.Title), count(len(group.Keys), "shot"))
+	}
 	for _, line := range Caveats(c) {
 		out.WriteString(Text(line) + "\n")
 	}
 	return out.String() + summary(c) + "\n"
+}
+
+// SharedCauses returns the groups that have more than one shot.
+func SharedCauses(c *compare.Comparison) []cause.Group {
+	return slices.DeleteFunc(slices.Clone(c.Groups), func(g cause.Group) bool { return len(g.Keys) == 1 })
 }
 
 func needingALook(c *compare.Comparison) (pairs []*compare.Pair) {
@@ -67,10 +76,11 @@ func summary(c *compare.Comparison) string {
 }
 
 func verdictAndDetail(pair *compare.Pair) string {
+	text := strings.TrimSuffix(Detail(pair)+"; "+pair.Explanation(), "; ")
 	if pair.Verdict == "" {
-		return Detail(pair)
+		return text
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s by %s; %s", pair.Verdict, pair.Reviewer, Detail(pair)), "; ")
+	return strings.TrimSuffix(fmt.Sprintf("%s by %s; %s", pair.Verdict, pair.Reviewer, text), "; ")
 }
 
 // Detail says in one line how a shot changed, or why it failed.

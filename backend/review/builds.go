@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/compare"
@@ -13,17 +14,14 @@ import (
 // Builds compares two builds, with their verdicts. It reads only the images whose pixel hashes differ.
 func Builds(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build) (*compare.Comparison, error) {
 	c := compare.Builds(base, head)
-	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo)), byItsRules); err != nil {
+	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo)), (*compare.Pair).Judge); err != nil {
 		return nil, err
 	}
+	c.FindGroups()
 	if !c.Differs() {
 		return c, nil
 	}
 	return c, ApplyApprovals(ctx, cat, c)
-}
-
-func byItsRules(pair *compare.Pair, base, head pixel.Input) (pixel.Diff, error) {
-	return pixel.Compare(base, head, pair.Rules, nil)
 }
 
 // WithRules returns a copy of a build in which its rules, and those of each shot that has its own, are edited.
@@ -46,11 +44,14 @@ func WithRules(build *manifest.Build, edit func(pixel.Rules) (pixel.Rules, error
 }
 
 func fromRepo(repo *catalog.Repo) loader {
-	return func(ctx context.Context, shot *manifest.Shot) (pixel.Input, error) {
-		png, rows, err := both(
-			func() ([]byte, error) { return Image(ctx, repo, shot) },
-			func() ([]byte, error) { return rowHashes(ctx, repo, shot), nil })
-		return pixel.Input{Name: repo.BlobKey(shot.Image), PNG: png, Rows: rows}, err
+	return func(ctx context.Context, shot *manifest.Shot) (side compare.Side, err error) {
+		var extras sync.WaitGroup
+		extras.Go(func() { side.Rows = optional(ctx, repo, shot.Rows) })
+		extras.Go(func() { side.Elements = optional(ctx, repo, shot.Elements) })
+		side.Name = repo.BlobKey(shot.Image)
+		side.PNG, err = Image(ctx, repo, shot)
+		extras.Wait()
+		return side, err
 	}
 }
 

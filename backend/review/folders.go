@@ -38,7 +38,8 @@ func (d Differ) Folders(ctx context.Context, base, head string) (*compare.Compar
 		}
 	}
 	c := compare.Builds(a, b)
-	err = settle(ctx, c, fromFolder(base), fromFolder(head), func(pair *compare.Pair, a, b pixel.Input) (pixel.Diff, error) {
+	err = settle(ctx, c, fromFolder(base), fromFolder(head), func(pair *compare.Pair, x, y compare.Side) (pixel.Diff, error) {
+		a, b := x.Input, y.Input
 		found, mask, err := d.compare(a, b)
 		if err == nil && found.Changed && mask != nil {
 			name := filepath.Join(d.Output, pair.ID)
@@ -96,7 +97,8 @@ func hashUnpaired(ctx context.Context, folder, other *manifest.Build) error {
 }
 
 func fromFolder(dir string) loader {
-	return func(_ context.Context, shot *manifest.Shot) (pixel.Input, error) {
-		return readFile(filepath.Join(dir, shot.ID))
+	return func(_ context.Context, shot *manifest.Shot) (side compare.Side, err error) {
+		side.Input, err = readFile(filepath.Join(dir, shot.ID))
+		return side, err
 	}
 }

@@ -29,11 +29,11 @@ func Image(ctx context.Context, repo *catalog.Repo, shot *manifest.Shot) ([]byte
 	return nil, fmt.Errorf("%s: %w", repo.BlobKey(shot.Image), err)
 }
 
-// rowHashes returns nil for those that are absent or unusable, since they only save time.
-func rowHashes(ctx context.Context, repo *catalog.Repo, shot *manifest.Shot) []byte {
-	if shot.Rows != "" {
-		if rows, err := repo.ReadBlob(ctx, shot.Rows); err == nil {
-			return rows
+// optional returns nil for a blob that is absent or unusable, where no verdict depends on it.
+func optional(ctx context.Context, repo *catalog.Repo, blob manifest.Blob) []byte {
+	if blob != "" {
+		if data, err := repo.ReadBlob(ctx, blob); err == nil {
+			return data
 		}
 	}
 	return nil

@@ -18,10 +18,10 @@ import (
 const readAhead = 8
 
 // loader reads a shot's image from one side of a comparison.
-type loader func(context.Context, *manifest.Shot) (pixel.Input, error)
+type loader func(context.Context, *manifest.Shot) (compare.Side, error)
 
 // judge compares the images of a pair.
-type judge func(pair *compare.Pair, base, head pixel.Input) (pixel.Diff, error)
+type judge func(pair *compare.Pair, base, head compare.Side) (pixel.Diff, error)
 
 // settle compares the pixels of every pending pair. An image that cannot be read fails its own
 // pair, so the only error is the context's.
@@ -36,8 +36,8 @@ func settle(ctx context.Context, c *compare.Comparison, base, head loader, diffO
 		pairs.Go(func() error {
 			var diff pixel.Diff
 			a, b, err := both(
-				func() (pixel.Input, error) { return base(ctx, pair.Base) },
-				func() (pixel.Input, error) { return head(ctx, pair.Head) })
+				func() (compare.Side, error) { return base(ctx, pair.Base) },
+				func() (compare.Side, error) { return head(ctx, pair.Head) })
 			if err == nil {
 				cpus <- struct{}{}
 				diff, err = diffOf(pair, a, b)

@@ -106,6 +106,7 @@ func (f *captureFlags) add(flags *pflag.FlagSet, c *config.Capture) {
 	flags.Float64Var(&c.Scale, "scale", c.Scale, "device pixels for each CSS pixel")
 	flags.StringVar(&c.ColorScheme, "color-scheme", c.ColorScheme, "light or dark")
 	flags.BoolVar(&c.Tests, "tests", false, "also run Storybook's .test() entries")
+	flags.BoolVar(&c.Causes, "causes", true, "record each shot's elements, to say why it changed")
 	flags.BoolVar(&c.Motion, "motion", false, "also record what moves as a GIF")
 	flags.BoolVar(&c.Site.AllLocales, "all-locales", false, "also shoot the translations of pages")
 	flags.StringVar(&f.kind, "kind", "", "storybook, site or images (default: detect it)")

@@ -4,13 +4,13 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-
-	"github.com/klauspost/compress/gzip"
 )
 
 const (
@@ -67,20 +67,35 @@ func compileEngine() error {
 		return err
 	}
 
-	// go.mod pins this compressor, whereas the standard one changes with the toolchain.
-	var compressed bytes.Buffer
-	writer, err := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
-	if err != nil {
-		return err
+	// Compressing takes much longer than compiling.
+	target := filepath.Join(dist, "engine.wasm.gz")
+	if holds(target, module) {
+		return nil
 	}
-	_, err = writer.Write(module)
-	if err := errors.Join(err, writer.Close()); err != nil {
-		return err
+	var compressed bytes.Buffer
+	compress := exec.Command("node", "viewer/bundle/compress.mjs")
+	compress.Stdin, compress.Stdout, compress.Stderr = bytes.NewReader(module), &compressed, os.Stderr
+	if err := compress.Run(); err != nil {
+		return fmt.Errorf("%s: %w", compress, err)
 	}
 	if compressed.Len() > engineBudget {
 		return fmt.Errorf("the engine is %d bytes compressed, over its budget of %d", compressed.Len(), engineBudget)
 	}
-	return os.WriteFile(filepath.Join(dist, "engine.wasm.gz"), compressed.Bytes(), 0o644)
+	return os.WriteFile(target, compressed.Bytes(), 0o644)
+}
+
+// holds reports whether a gzipped file is within the budget and has this content.
+func holds(path string, content []byte) bool {
+	file, err := os.ReadFile(path)
+	if err != nil || len(file) > engineBudget {
+		return false
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(file))
+	if err != nil {
+		return false
+	}
+	held, err := io.ReadAll(reader)
+	return err == nil && bytes.Equal(held, content)
 }
 
 func run(cmd *exec.Cmd) error {

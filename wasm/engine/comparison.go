@@ -28,8 +28,10 @@ type entry struct {
 	Loosened []string `json:"loosened,omitempty"`
 	// RowKeys name the row hashes of the base and the head, where they can shorten settling.
 	RowKeys []string `json:"rowKeys,omitempty"`
-	Base    *side    `json:"base,omitempty"`
-	Head    *side    `json:"head,omitempty"`
+	// RecordKeys name their records of elements, where both have one.
+	RecordKeys []string `json:"recordKeys,omitempty"`
+	Base       *side    `json:"base,omitempty"`
+	Head       *side    `json:"head,omitempty"`
 }
 
 type outcome struct {
@@ -39,6 +41,9 @@ type outcome struct {
 	Error         string         `json:"error,omitempty"`
 	// Token is set on a pair that can have a verdict.
 	Token string `json:"token,omitempty"`
+	// Explanation says in a line why the pair changed, and Group which others did so too.
+	Explanation string `json:"explanation,omitempty"`
+	Group       string `json:"group,omitempty"`
 	// Focus is the largest changed region, which a thumbnail shows.
 	Focus *pixel.Box `json:"focus,omitempty"`
 }
@@ -77,6 +82,9 @@ func (e *Engine) compare(manifests [2][]byte) (*listing, error) {
 		if pair.Status == compare.Pending && pair.Base.Rows != "" && pair.Head.Rows != "" && pair.Base.Width == pair.Head.Width {
 			entries[i].RowKeys = []string{manifest.BlobKey(baseDir, pair.Base.Rows), manifest.BlobKey(headDir, pair.Head.Rows)}
 		}
+		if pair.Status == compare.Pending && pair.HasRecords() {
+			entries[i].RecordKeys = []string{manifest.BlobKey(baseDir, pair.Base.Elements), manifest.BlobKey(headDir, pair.Head.Elements)}
+		}
 	}
 	return &listing{
 		Base: base.BuildInfo, Head: head.BuildInfo, Environment: e.comparison.Environment, Entries: entries,
@@ -85,7 +93,7 @@ func (e *Engine) compare(manifests [2][]byte) (*listing, error) {
 }
 
 func outcomeOf(pair *compare.Pair) outcome {
-	o := outcome{Status: pair.Status, ChangedPixels: pair.ChangedPixels, Resized: pair.Resized, Error: pair.Error}
+	o := outcome{Status: pair.Status, ChangedPixels: pair.ChangedPixels, Resized: pair.Resized, Error: pair.Error, Explanation: pair.Explanation(), Group: pair.Group}
 	if pair.Reviewable() {
 		o.Token = pair.Token()
 	}
@@ -129,15 +137,16 @@ func (e *Engine) pair(r request) (*compare.Pair, error) {
 }
 
 // settle decides a pending pair without keeping its pixels.
-func (e *Engine) settle(r request, pngs, rowHashes [2][]byte) (outcome, error) {
+func (e *Engine) settle(r request, pngs, rowHashes, records [2][]byte) (outcome, error) {
 	pair, err := e.pair(r)
 	if err != nil {
 		return outcome{}, err
 	}
-	diff, err := pixel.Compare(
-		pixel.Input{Name: imageName(BaseLayer, pair.Base), PNG: pngs[BaseLayer], Rows: rowHashes[BaseLayer], Decoder: e.Decoder},
-		pixel.Input{Name: imageName(HeadLayer, pair.Head), PNG: pngs[HeadLayer], Rows: rowHashes[HeadLayer], Decoder: e.Decoder},
-		pair.Rules, nil)
+	var sides [2]compare.Side
+	for layer, shot := range shotsOf(pair) {
+		sides[layer] = compare.Side{Input: pixel.Input{Name: imageName(Layer(layer), shot), PNG: pngs[layer], Rows: rowHashes[layer], Decoder: e.Decoder}, Elements: records[layer]}
+	}
+	diff, err := pair.Judge(sides[BaseLayer], sides[HeadLayer])
 	e.comparison.Settle(pair, diff, err)
 	return outcomeOf(pair), nil
 }

@@ -50,16 +50,16 @@ func (e *Engine) Call(method string, requestJSON []byte, objects [][]byte) ([]by
 	if err := codec.Unmarshal(requestJSON, &r); err != nil {
 		return nil, err
 	}
-	var given [4][]byte
+	var given [6][]byte
 	copy(given[:], objects)
-	reply, err := e.dispatch(method, r, [2][]byte(given[:2]), [2][]byte(given[2:]))
+	reply, err := e.dispatch(method, r, [2][]byte(given[:2]), [2][]byte(given[2:4]), [2][]byte(given[4:]))
 	if err != nil {
 		return nil, err
 	}
 	return codec.Marshal(reply)
 }
 
-func (e *Engine) dispatch(method string, r request, objects, rowHashes [2][]byte) (any, error) {
+func (e *Engine) dispatch(method string, r request, objects, rowHashes, records [2][]byte) (any, error) {
 	switch method {
 	case "index":
 		return manifest.DecodeIndex(objects[0])
@@ -76,7 +76,11 @@ func (e *Engine) dispatch(method string, r request, objects, rowHashes [2][]byte
 	case "verdicts":
 		return e.verdicts(r, objects[0])
 	case "settle":
-		return e.settle(r, objects, rowHashes)
+		return e.settle(r, objects, rowHashes, records)
+	case "causes":
+		return e.causes(r)
+	case "groups":
+		return e.groups(r)
 	case "inspect":
 		return e.inspect(r, objects)
 	case "explore", "detail", "probe", "drawDiff":

@@ -152,7 +152,7 @@ function bodyPaintsCanvas(): boolean {
   return root.backgroundColor === TRANSPARENT || root.backgroundColor === styleOf(document.body).backgroundColor;
 }
 
-function childrenOf(element: Element): Iterable<Node> {
+export function childrenOf(element: Element): Iterable<Node> {
   const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
   return assigned.length > 0 ? assigned : (shadowOf(element) ?? element).childNodes;
 }

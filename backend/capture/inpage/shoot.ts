@@ -1,6 +1,7 @@
 // From a rendered subject to its screenshot.
 
 import { now, type Timer } from "./clock";
+import { type Elements, recordElements } from "./elements";
 import { croppedClip, pageClip } from "./extent";
 import { ask, type Clip } from "./host";
 import { type Box, findMasks, paintMasks } from "./masks";
@@ -22,6 +23,8 @@ export interface ShotOptions {
   firstFrame: boolean;
   /** Film the subject, in place of shooting it. */
   record: boolean;
+  /** Also record the elements that the shot shows. */
+  causes: boolean;
   frame: "crop" | "page" | "viewport";
   /** Stop the clock at this checkpoint, which an earlier attempt found to show the most. */
   stopAt: number;
@@ -29,6 +32,7 @@ export interface ShotOptions {
 
 export interface Outcome {
   masks?: Box[];
+  elements?: Elements | undefined;
   /** Nothing was shot: render the subject again, and stop at this checkpoint. */
   stopAt?: number;
   /** Nothing was shot: an earlier subject left something behind that this one could show. */
@@ -123,11 +127,8 @@ export async function takeShot(options: ShotOptions): Promise<Outcome> {
     still();
     const stable = !moved && !isBusy() && changes() === before;
     for (const restore of undo) restore();
-    if (stable) return { masks };
-    if (retakes === MAX_RETAKES) {
-      note("unsettled", `never settled: the page changed with each of ${retakes + 1} screenshots`);
-      return { masks };
-    }
+    if (!stable && retakes === MAX_RETAKES) note("unsettled", `never settled: the page changed with each of ${retakes + 1} screenshots`);
+    if (stable || retakes === MAX_RETAKES) return { masks, elements: options.causes ? recordElements(clip, masks) : undefined };
     await quiet();
   }
 }
