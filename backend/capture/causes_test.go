@@ -41,8 +41,8 @@ func (r *rig) explain(pages map[string]string) (*compare.Comparison, map[string]
 }
 
 const (
-	card   = `<style>.card { width: 300px; margin: 20px; padding: 8px; border: 1px solid #888; border-radius: 6px; background: #eef }</style>`
-	chart  = `<canvas width=80 height=40></canvas><script>document.querySelector("canvas").getContext("2d").fillRect(0, 0, %s, 40)</script>`
+	card  = `<style>.card { width: 300px; margin: 20px; padding: 8px; border: 1px solid #888; border-radius: 6px; background: #eef }</style>`
+	chart = `<canvas width=80 height=40></canvas><script>document.querySelector("canvas").getContext("2d").fillRect(0, 0, %s, 40)</script>`
 )
 
 func TestAChangeIsTracedToItsOrigin(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/onionskin/onionskin/backend/catalog"
-	"github.com/onionskin/onionskin/backend/compare"
+	"github.com/onionskin/onionskin/backend/cause"
 	"github.com/onionskin/onionskin/backend/history"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
@@ -14,12 +14,12 @@ import (
 // Variation is the exact difference between two outcomes of a shot.
 type Variation struct {
 	// Base and Head are build ids.
-	Base          string          `json:"base"`
-	Head          string          `json:"head"`
-	ChangedPixels int             `json:"changedPixels"`
-	Resized       bool            `json:"resized,omitempty"`
-	Regions       []pixel.Box     `json:"regions"`
-	Causes        []compare.Cause `json:"causes"`
+	Base          string        `json:"base"`
+	Head          string        `json:"head"`
+	ChangedPixels int           `json:"changedPixels"`
+	Resized       bool          `json:"resized,omitempty"`
+	Regions       []pixel.Box   `json:"regions"`
+	Causes        []cause.Cause `json:"causes"`
 	// Explanation puts the causes in one line.
 	Explanation string `json:"explanation,omitempty"`
 	// Error is why the images could not be compared.
@@ -54,7 +54,7 @@ func locate(ctx context.Context, cat *catalog.Catalog, repo string, shots [][]*h
 	for _, pair := range c.Shots {
 		v := byKey[pair.Key]
 		v.ChangedPixels, v.Resized, v.Error = pair.ChangedPixels, pair.Resized, pair.Error
-		v.Regions, v.Causes = append([]pixel.Box{}, pair.Regions...), pair.Causes
+		v.Regions, v.Causes, v.Explanation = append([]pixel.Box{}, pair.Regions...), pair.Causes, pair.Explanation()
 	}
 	return variations, nil
 }
