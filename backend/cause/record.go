@@ -117,7 +117,7 @@ func (r *record) link(names map[string]string) error {
 		styles[i] = s
 	}
 	for i, n := range r.Elements {
-		if n == nil || len(n.Box) != 4 || n.Parent >= i || (n.Parent < 0) != (i == 0) || n.Style != nil && (*n.Style < 0 || *n.Style >= len(styles)) {
+		if n == nil || len(n.Box) != 4 || n.Parent >= i || (n.Parent < 0) != (i == 0) || i == 0 && n.Tag != "html" && n.Tag != "svg" || n.Style != nil && (*n.Style < 0 || *n.Style >= len(styles)) {
 			return errMalformed
 		}
 		n.box, n.style, n.name = rect{n.Box[0], n.Box[1], n.Box[0] + n.Box[2], n.Box[1] + n.Box[3]}, noStyle, ownName(n)

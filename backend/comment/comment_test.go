@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/onionskin/onionskin/backend/cause"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
@@ -66,6 +67,13 @@ func (in *Input) addMany(status compare.Status, n int) {
 
 var scenes = map[string]func(*Input){
 	"unchanged": func(in *Input) { in.add(compare.Unchanged, "Button", "Primary"); in.ListOwners = true },
+	"causes": func(in *Input) {
+		for _, name := range []string{"Primary", "Ghost"} {
+			in.add(compare.Changed, "Button", name).Finding = cause.Finding{Causes: []cause.Cause{{Element: "button", Property: "text", From: "<b>", To: "@all"}}}
+		}
+		in.add(compare.Changed, "Chart", "Live").Finding = cause.Finding{Unexplained: true, UnexplainedIn: "canvas"}
+		in.Comparison.Groups = []cause.Group{{ID: "g1", Title: "button: text “<b>” → “@all”", Keys: []string{"a", "b"}}}
+	},
 	"changes": func(in *Input) {
 		accepted := in.picture(in.add(compare.Changed, "Badge", "New"))
 		accepted.Verdict, accepted.Reviewer = manifest.Accepted, "reviewer"

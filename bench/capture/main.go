@@ -61,6 +61,7 @@ func main() {
 			peers = append(peers, peer{"storycap", 3, storycapAt(server.URL, chromium)})
 		}
 		full := b.race([]string{*storybook}, peers)[0]
+		b.costOfCauses(*storybook)
 		if *edited != "" {
 			b.affected(*storybook, *edited, full)
 		}
