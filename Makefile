@@ -64,7 +64,8 @@ fresh: generate
 	@test -z "$$(git status --porcelain $(GENERATED))" || { git status --short $(GENERATED); echo "Commit what make generate wrote."; exit 1; }
 
 lint: $(NODE_TOOLS)
-	scripts/need golangci-lint
+	scripts/need golangci-lint actionlint
+	scripts/lint-workflows
 	golangci-lint run
 	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/... ./backend/pixel/...
 	GOOS=windows golangci-lint run ./backend/browser/... ./backend/store/dir/...

@@ -32,11 +32,22 @@ func OpenStore(ctx context.Context, location Location) (store.Store, error) {
 	if strings.HasPrefix(location.URL, s3.Scheme) {
 		return s3.Open(ctx, location)
 	}
-	if scheme, _, ok := strings.Cut(location.URL, "://"); ok {
-		return nil, fmt.Errorf("a store is a folder or s3://bucket/prefix, not %s://: give a bucket's host with --s3-endpoint", scheme)
-	}
-	if brokenURL.MatchString(location.URL) {
-		return nil, fmt.Errorf("the store %q looks like a mistyped URL: write s3://bucket/prefix, with a colon and two slashes", location.URL)
+	if err := CheckLocation(location); err != nil {
+		return nil, err
 	}
 	return dir.Open(location.URL)
+}
+
+// CheckLocation finds what is wrong with how a location is written, without opening it.
+func CheckLocation(location Location) error {
+	if strings.HasPrefix(location.URL, s3.Scheme) {
+		return location.Check()
+	}
+	if scheme, _, ok := strings.Cut(location.URL, "://"); ok {
+		return fmt.Errorf("a store is a folder or s3://bucket/prefix, not %s://: give a bucket's host with --s3-endpoint", scheme)
+	}
+	if brokenURL.MatchString(location.URL) {
+		return fmt.Errorf("the store %q looks like a mistyped URL: write s3://bucket/prefix, with a colon and two slashes", location.URL)
+	}
+	return nil
 }

@@ -55,6 +55,24 @@ func TestAnUnknownOptionIsNamedWithTheNearest(t *testing.T) {
 	}
 }
 
+func TestAMisplacedOptionIsNamedWithOurs(t *testing.T) {
+	for member, want := range map[string]string{
+		`"maxChars": 1`:                               `the nearest name is "comment.maxChars"`,
+		`"treshold": 1`:                               `the nearest name is "rules.threshold"`,
+		`"hosting.url": ""`:                           `the nearest name is "hosting.url"`,
+		`"hosting": {"uri": ""}`:                      `the nearest name is "url"`,
+		`"storybookStatus": null`:                     `"storybookStatus" is ignored; the equivalent of found-pixel's is "hosting.status"`,
+		`"comment": {"viewerUrl": ""}`:                `"comment.viewerUrl" is ignored; the equivalent of found-pixel's is "viewerUrl"`,
+		`"visualRegression": {"maxChangedPixels": 0}`: `is "rules.maxChanged"`,
+		`"screenshots": {"s3": {"bucket": "b"}}`:      `"screenshots.s3.bucket" is ignored; the equivalent of found-pixel's is "store"`,
+		`"visualRegression": {}`:                      `unknown option "visualRegression" is ignored`,
+	} {
+		if _, warnings, err := load(t, "{"+member+"}"); err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], want) {
+			t.Errorf("%s: got %q, %v", member, warnings, err)
+		}
+	}
+}
+
 func TestAFaultIsNamedWithItsLine(t *testing.T) {
 	for member, want := range map[string]string{
 		`"workers": "4"`:                          "c.json:3: workers must be a whole number, not a string",
@@ -121,6 +139,7 @@ func TestValidate(t *testing.T) {
 		"colorScheme": func(c *Capture) { c.ColorScheme = "night" },
 		"date":        func(c *Capture) { c.Date = "01/02/2024" },
 		"glob":        func(c *Capture) { c.Exclude = []string{"[a"} },
+		"RE2":         func(c *Capture) { c.Frozen.Match = []string{"!(?=a)"} },
 		"match":       func(c *Capture) { c.Site.Pages = []Page{{}} },
 		"exactly one": func(c *Capture) { c.Steps = []Step{{Click: "a", Hover: "b"}} },
 	} {
@@ -132,22 +151,14 @@ func TestValidate(t *testing.T) {
 	}
 }
 
-func TestTheManualListsEveryOption(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/configuration.md")
+func TestTheMigrationGuideListsEveryEquivalent(t *testing.T) {
+	guide, err := os.ReadFile("../../docs/migrating.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var check func(reflect.Type, string)
-	check = func(options reflect.Type, prefix string) {
-		for _, field := range reflect.VisibleFields(options) {
-			switch name := prefix + jsonName(field); {
-			case field.Anonymous:
-			case field.Type.Kind() == reflect.Struct:
-				check(field.Type, name+".")
-			case !strings.Contains(string(manual), "| `"+name+"` |"):
-				t.Errorf("docs/configuration.md has no row for %s", name)
-			}
+	for _, e := range FoundPixel() {
+		if row := fmt.Sprintf("| `%s` | `%s` |", e.Theirs, e.Ours); !strings.Contains(string(guide), row) {
+			t.Errorf("docs/migrating.md has no row %s", row)
 		}
 	}
-	check(reflect.TypeFor[Config](), "")
 }

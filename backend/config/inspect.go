@@ -52,13 +52,7 @@ func inspectMembers(object *hujson.Object, t reflect.Type, path string) (found [
 		name, offset := member.Name.Value.(hujson.Literal).String(), member.Name.StartOffset
 		known, memberType := nearestMember(t, name)
 		if !strings.EqualFold(name, known) {
-			for _, section := range []string{"rules", "site", "frozen", "s3"} {
-				_, sectionType := nearestMember(reflect.TypeFor[Config](), section)
-				if inner, _ := nearestMember(sectionType, name); path == "" && strings.EqualFold(name, inner) {
-					known = section + "." + inner
-				}
-			}
-			found = append(found, finding{offset, fmt.Sprintf("unknown option %q is ignored; the nearest name is %q", name, known), true})
+			found = append(found, advise(member, path, known)...)
 			continue
 		}
 		memberPath := strings.TrimPrefix(path+"."+known, ".")
@@ -71,16 +65,46 @@ func inspectMembers(object *hujson.Object, t reflect.Type, path string) (found [
 	return found
 }
 
+// advise warns of a member that the object at path does not have. Nearest is the likest one it has.
+func advise(member *hujson.ObjectMember, path, nearest string) []finding {
+	if found := adviseMigrant(member, path); found != nil {
+		return found
+	}
+	name := member.Name.Value.(hujson.Literal).String()
+	if path == "" {
+		nearest = nearestOption(name, nearest)
+	}
+	return []finding{{member.Name.StartOffset, fmt.Sprintf("unknown option %q is ignored; the nearest name is %q", name, nearest), true}}
+}
+
+// nearestOption returns the option of a section that is more like name than nearest is, else nearest.
+func nearestOption(name, nearest string) string {
+	least := distance(name, nearest)
+	for _, section := range reflect.VisibleFields(reflect.TypeFor[Config]()) {
+		if section.Anonymous || section.Type.Kind() != reflect.Struct {
+			continue
+		}
+		for _, field := range reflect.VisibleFields(section.Type) {
+			option := jsonName(section) + "." + jsonName(field)
+			if d := min(distance(name, jsonName(field)), distance(name, option)); d < least {
+				nearest, least = option, d
+			}
+		}
+	}
+	return nearest
+}
+
+func distance(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
+}
+
 // nearestMember returns the option of a struct that is spelt most like name. A map has any name.
 func nearestMember(t reflect.Type, name string) (string, reflect.Type) {
 	if t.Kind() == reflect.Map {
 		return name, t.Elem()
 	}
 	fields := slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return jsonName(f) == "" })
-	distance := func(f reflect.StructField) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(jsonName(f)))
-	}
-	nearest := slices.MinFunc(fields, func(a, b reflect.StructField) int { return distance(a) - distance(b) })
+	nearest := slices.MinFunc(fields, func(a, b reflect.StructField) int { return distance(name, jsonName(a)) - distance(name, jsonName(b)) })
 	return jsonName(nearest), nearest.Type
 }
 

@@ -22,9 +22,12 @@ const FileName = "onionskin.config.json"
 var searched = []string{".", ".storybook", ".github", filepath.Join("tools", "storybook")}
 
 // Find returns the first configuration file in the usual places under dir, or "".
-func Find(dir string) string {
+func Find(dir string) string { return FindNamed(dir, FileName) }
+
+// FindNamed is Find for a file of another name.
+func FindNamed(dir, name string) string {
 	for _, folder := range searched {
-		path := filepath.Join(dir, folder, FileName)
+		path := filepath.Join(dir, folder, name)
 		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 			return path
 		}
@@ -53,6 +56,33 @@ func Home(dir string) string {
 	}
 }
 
+// ReadText returns a file in UTF-8, without a byte order mark.
+func ReadText(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return toUTF8(text)
+}
+
+func toUTF8(text []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return text, err
+}
+
+// ReadJSON returns a file as standard JSON, however it was saved.
+func ReadJSON(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	standard, _, err := parse(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return standard.Pack(), nil
+}
+
 // Load sets what the file at path sets, and returns a warning for each option that it does not
 // know. The file may have comments and trailing commas.
 func (c *Config) Load(path string) (warnings []string, err error) {
@@ -60,16 +90,24 @@ func (c *Config) Load(path string) (warnings []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
+	return c.Decode(path, text)
+}
+
+// Decode is Load for a file's content. Messages name no line if path is empty.
+func (c *Config) Decode(path string, text []byte) (warnings []string, err error) {
 	standard, place, err := parse(path, text)
 	if err != nil {
 		return nil, err
 	}
 	var errs []error
 	for _, f := range inspect(&standard, reflect.TypeFor[Config](), "") {
+		if path != "" {
+			f.text = place(f.offset) + ": " + f.text
+		}
 		if f.harmless {
-			warnings = append(warnings, place(f.offset)+": "+f.text)
+			warnings = append(warnings, f.text)
 		} else {
-			errs = append(errs, errors.New(place(f.offset)+": "+f.text))
+			errs = append(errs, errors.New(f.text))
 		}
 	}
 	if len(errs) > 0 {
@@ -84,7 +122,7 @@ func (c *Config) Load(path string) (warnings []string, err error) {
 // parse reads JSON as people save it: with a byte order mark, comments and trailing commas. The
 // function that it returns names the line of an offset.
 func parse(path string, text []byte) (standard hujson.Value, place func(offset int) string, err error) {
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	if text, err = toUTF8(text); err != nil {
 		return standard, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// The newline ends a comment on the last line.

@@ -3,7 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -22,6 +24,19 @@ func (f *faults) require(ok bool, format string, args ...any) {
 	if !ok {
 		*f = append(*f, fmt.Errorf(format, args...))
 	}
+}
+
+// Validate names every setting that has an impossible value.
+func (c *Config) Validate() error {
+	return errors.Join(c.CI.Validate(), c.Capture.Validate(), c.ValidateRules())
+}
+
+// ValidateRules names the first comparison rule that is out of range.
+func (c *Config) ValidateRules() error {
+	if err := c.Rules.Validate(); err != nil {
+		return fmt.Errorf("rules: %w", err)
+	}
+	return nil
 }
 
 // Validate names every setting that has an impossible value.
@@ -50,6 +65,10 @@ func (c *Capture) Validate() error {
 	}
 	for _, glob := range globs {
 		require(doublestar.ValidatePattern(glob), "%q is not a valid glob", glob)
+	}
+	for _, pattern := range c.Frozen.Match {
+		_, err := regexp.Compile(strings.TrimPrefix(pattern, "!"))
+		require(err == nil, "frozen.match takes RE2 expressions, and %q is not one: %v", pattern, err)
 	}
 	for _, step := range steps {
 		selectors := slices.DeleteFunc([]string{step.Click, step.Hover, step.Type}, func(s string) bool { return s == "" })

@@ -65,6 +65,12 @@ func RepoName(ctx context.Context, dir string) (string, error) {
 	return c.Repo, err
 }
 
+// Site returns the web address of the remote's host, or "" if that is not known.
+func Site(ctx context.Context, dir string) (string, error) {
+	_, origin, err := locate(ctx, dir)
+	return origin.site, err
+}
+
 // locate fills Root and Repo.
 func locate(ctx context.Context, dir string) (Context, remote, error) {
 	dir, err := filepath.Abs(dir)

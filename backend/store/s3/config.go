@@ -59,6 +59,13 @@ func parseURL(location string) (bucket, prefix string, err error) {
 	return bucket, prefix + "/", nil
 }
 
+// Check finds what is wrong with the URL or the endpoint, without a request.
+func (c Config) Check() error {
+	_, _, urlErr := parseURL(c.URL)
+	_, endpointErr := c.endpoint()
+	return cmp.Or(urlErr, endpointErr)
+}
+
 func (c Config) endpoint() (*url.URL, error) {
 	address := cmp.Or(c.Endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "s3.amazonaws.com")
 	if strings.Contains(address, "@") {
