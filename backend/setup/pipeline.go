@@ -12,6 +12,7 @@ import (
 	"text/template"
 
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/manifest"
 )
 
 //go:embed pipelines
@@ -126,6 +127,7 @@ func newPipeline(p *project, action string, settings config.Config) pipeline {
 	if settings.Project != "" {
 		line.Name += "-" + regexp.MustCompile(`[^\w-]+`).ReplaceAllString(settings.Project, "-")
 		line.Title += " of " + settings.Project
+		line.ResultsDir = path.Join(line.ResultsDir, manifest.Segment(settings.Project))
 	}
 	if file := p.nearest(".nvmrc", ".node-version"); file != "" {
 		line.NodeVersion = between(p.root, file)

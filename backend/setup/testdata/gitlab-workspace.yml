@@ -10,6 +10,6 @@ onionskin-a-b:
     - onionskin ci run
   artifacts:
     when: always
-    paths: ["apps/it's #1: $${{ a }} $$b/on"]
+    paths: ["apps/it's #1: $${{ a }} $$b/on/a-b---c298715d13eb2f2c"]
     reports:
-      junit: "apps/it's #1: $${{ a }} $$b/on/junit.xml"
+      junit: "apps/it's #1: $${{ a }} $$b/on/a-b---c298715d13eb2f2c/junit.xml"
