@@ -6,6 +6,7 @@ import type axe from "axe-core";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { open } from "./browser";
+import { buttons, captureButtons } from "./buttons";
 import { newFolder, run } from "./programs";
 import { publish } from "./published";
 import { addPast, comparison, past, pastRepo, shop } from "./shop";
@@ -48,6 +49,19 @@ test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme
     expect.soft(await violations(page), String(name)).toEqual([]);
     await page.getByRole("button", { name: "Close" }).click();
   }
+});
+
+test.each(["light", "dark"] as const)("axe finds nothing serious in causes and groups in the %s theme", async (colorScheme) => {
+  const { page } = await open(`${await publish(await captureButtons())}${buttons}&id=/unexplained.html`, { colorScheme });
+  await page.locator(".doubt").waitFor();
+  expect.soft(await violations(page), "doubt").toEqual([]);
+  await page.getByRole("option", { name: "in 3 shots" }).click();
+  await page.getByRole("button", { name: "Accept 3 of the group" }).waitFor();
+  await page.getByRole("list", { name: "Causes" }).getByRole("button").hover();
+  expect.soft(await violations(page), "group").toEqual([]);
+  await page.getByRole("button", { name: "Edits" }).first().click();
+  await page.getByRole("dialog").waitFor();
+  expect.soft(await violations(page), "edits").toEqual([]);
 });
 
 // A capture fixes the page's clock, so relative times do not move between the two.

@@ -30,6 +30,8 @@ export const shortcuts = {
   pageUp: { keys: ["PageUp"], label: "PgUp", help: "Scroll the shot up" },
   accept: { keys: ["y"], label: "Y", help: "Accept" },
   reject: { keys: ["n"], label: "N", help: "Reject" },
+  acceptGroup: { keys: ["q"], label: "Q", help: "Accept the shot's group" },
+  rejectGroup: { keys: ["r"], label: "R", help: "Reject the shot's group" },
   undo: { keys: ["u"], label: "U", help: "Undo the last verdict" },
   mark: { keys: ["m"], label: "M", help: "Select the shot, or not" },
   markAll: { keys: ["*"], label: "*", help: "Select every listed change" },
@@ -70,7 +72,7 @@ function actionOf(event: KeyboardEvent): Action | undefined {
   const printable = event.key.length === 1;
   if (event.target instanceof HTMLSelectElement) return undefined;
   // A held key must not judge shots faster than they can be seen.
-  if (event.repeat && [shortcuts.accept, shortcuts.reject].some(({ keys }) => keys.includes(event.key.toLowerCase()))) return undefined;
+  if (event.repeat && [shortcuts.accept, shortcuts.reject, shortcuts.acceptGroup, shortcuts.rejectGroup].some(({ keys }) => keys.includes(event.key.toLowerCase()))) return undefined;
   if (printable && event.target instanceof HTMLInputElement && !["range", "checkbox"].includes(event.target.type)) return undefined;
   const key = printable ? event.key.toLowerCase() : `${event.shiftKey ? "Shift+" : ""}${event.key}`;
   return (Object.keys(shortcuts) as Action[]).find((action) => shortcuts[action].keys.includes(key));

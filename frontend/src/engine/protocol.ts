@@ -11,6 +11,10 @@ export interface Outcome {
   token?: string | undefined;
   /** The largest changed region. */
   focus?: Box;
+  /** Why it changed, in a line. */
+  explanation?: string;
+  /** Shared by the shots that have the same causes, and no other change. */
+  group?: string;
 }
 
 /** One shot in both builds. One with equal pixel hashes has only a head. */
@@ -21,6 +25,8 @@ export interface Entry extends Outcome {
   loosened?: string[];
   /** The row hashes that settle takes after the images, if there are any. */
   rowKeys?: string[];
+  /** The records of elements that settle takes after those, if both shots have one. */
+  recordKeys?: string[];
   base?: Shot;
   head?: Shot;
 }
@@ -32,6 +38,26 @@ export interface Listing {
   entries: Entry[];
   indexKey: string;
   approvalsKey: string;
+}
+
+export interface Cause {
+  element: string;
+  change: string;
+  /** How many such elements the shot has. Their boxes are in each image's pixels. */
+  count: number;
+  base?: Box[];
+  head?: Box[];
+}
+
+export interface Edit {
+  change: string;
+  elements: string[];
+}
+
+export interface GroupFacts {
+  id: string;
+  title: string;
+  edits: Edit[];
 }
 
 export interface PairRequest {
@@ -112,6 +138,8 @@ export interface Methods extends StudyMethods, HistoryMethods {
   compare: [object, Listing];
   verdicts: [{ base: string; head: string }, Record<string, Ruling>];
   settle: [PairRequest, Outcome];
+  causes: [PairRequest, { causes: Cause[]; doubt?: string }];
+  groups: [{ base: string; head: string }, GroupFacts[] | null];
   inspect: [PairRequest, { base?: SideFacts; head?: SideFacts; rules: Rules; finding?: Finding }];
 }
 

@@ -24,7 +24,7 @@ export function BuildBar({ repo, base, head }: { repo: string; base: BuildInfo |
   return (
     <div class="build-bar">
       <BuildButton repo={repo} side="Base" parameter="a" build={base} />
-      <ActionButton action="swap" icon="swap" run={() => go({ ...route.value, a: b, b: a, type: undefined, show: undefined })} />
+      <ActionButton action="swap" icon="swap" run={() => go({ ...route.value, a: b, b: a, type: undefined, show: undefined, group: undefined })} />
       <BuildButton repo={repo} side="Head" parameter="b" build={head} />
     </div>
   );
@@ -41,7 +41,7 @@ function BuildButton({ repo, side, parameter, build }: BuildButtonProps) {
   const [open, setOpen] = useState(false);
   const choose = (chosen: BuildInfo) => {
     setOpen(false);
-    go({ ...route.value, [parameter]: refOf(chosen, repo), id: undefined, key: undefined, type: undefined, show: undefined });
+    go({ ...route.value, [parameter]: refOf(chosen, repo), id: undefined, key: undefined, type: undefined, show: undefined, group: undefined });
   };
   return (
     <>

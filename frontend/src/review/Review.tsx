@@ -1,4 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { GroupCard } from "../causes/GroupCard";
+import { GroupList } from "../causes/GroupList";
 import type { Entry } from "../engine/protocol";
 import { setTitle } from "../host";
 import { adjust, go, route } from "../route";
@@ -32,17 +34,17 @@ export function Review(refs: Refs) {
 
 /** The groups that the link's filters leave, and those of them that are on show. */
 function useGroups({ entries, verdicts }: Comparison) {
-  const { q, show, verdict, viewport, variant, browser, layout, build } = route.value;
+  const { q, show, verdict, group, viewport, variant, browser, layout, build } = route.value;
   const all = entries.value;
   // Verdicts change what is listed only while they are filtered on.
   const revision = verdict && verdicts.revision.value;
   const groups = useMemo(
-    () => groupEntries(filterEntries(all, { q, verdict, viewport, variant, browser }, verdicts)),
-    [all, q, verdict, viewport, variant, browser, verdicts, revision],
+    () => groupEntries(filterEntries(all, { q, verdict, group, viewport, variant, browser }, verdicts)),
+    [all, q, verdict, group, viewport, variant, browser, verdicts, revision],
   );
   const onlyChanges = layout === "grid" && !build;
   const shown = useMemo(() => groups.filter(({ status }) => (show ? status === show : !onlyChanges || needsReview(status))), [groups, show, onlyChanges]);
-  return { all, groups, shown, listed: useMemo(() => shown.flatMap((group) => group.entries), [shown]) };
+  return { all, groups, shown, listed: useMemo(() => shown.flatMap((section) => section.entries), [shown]) };
 }
 
 function Shots({ comparison }: { comparison: Comparison }) {
@@ -64,7 +66,17 @@ function Shots({ comparison }: { comparison: Comparison }) {
     if (grid || entry !== selected) go({ ...route.value, ...linkTo(entry, all), layout: undefined });
   };
   const position = selected ? listed.indexOf(selected) : -1;
-  const judging = useJudging(verdicts, { all, listed, open: grid && position < 0 ? undefined : selected, select });
+  // From a group that is done, the way leads to the largest that is not, and then to the shots that have none.
+  const onExhausted = () => {
+    if (!link.group) return;
+    const inOrder = [...comparison.groups.value.flatMap(({ entries }) => entries), ...all];
+    const next = filterEntries(inOrder, { ...link, group: undefined }, verdicts).find((entry) => entry.token && !verdicts.of(entry));
+    if (next) go({ ...route.value, ...linkTo(next, all), group: next.group, show: undefined });
+  };
+  const judging = useJudging(verdicts, { all, listed, open: grid && position < 0 ? undefined : selected, select, onExhausted });
+  const groupCard = selected && <GroupCard comparison={comparison} entry={selected} onDecide={judging.decideGroup} />;
+  // A shot that is still being compared may yet join the group.
+  const awaited = link.group && comparison.settling.value && <Loading>Looking for the group's shots</Loading>;
   const actions = selected?.token && <VerdictButtons ruling={verdicts.of(selected)} onDecide={judging.decideOpen} />;
   return (
     <div class="review" data-layout={grid ? "grid" : "list"} data-list-open={listOpen}>
@@ -73,13 +85,14 @@ function Shots({ comparison }: { comparison: Comparison }) {
       </div>
       <aside aria-label="List of shots">
         <Filters all={all} groups={groups} />
-        {listed.length === 0 && (isFiltered(link) ? <NoMatch /> : grid && <NothingOpen entries={all} />)}
-        <ShotList groups={shown} grid={grid} selected={selected} verdicts={verdicts} judging={judging} onSelect={select} onChoose={choose} />
+        <GroupList comparison={comparison} />
+        {listed.length === 0 && (awaited || (isFiltered(link) ? <NoMatch /> : grid && <NothingOpen entries={all} />))}
+        <ShotList groups={shown} grid={grid} explained={all.some(({ recordKeys }) => recordKeys)} selected={selected} verdicts={verdicts} judging={judging} onSelect={select} onChoose={choose} />
         <VerdictBar comparison={comparison} judging={judging} />
         <Progress comparison={comparison} />
       </aside>
-      {!grid && selected && <ShotView comparison={comparison} entry={selected} next={listed[position + 1]} actions={actions} />}
-      {!grid && !selected && <section class="shot">{link.id ? <NoSuchShot id={link.id} /> : <NothingOpen entries={all} />}</section>}
+      {!grid && selected && <ShotView comparison={comparison} entry={selected} next={listed[position + 1]} actions={actions} group={groupCard} />}
+      {!grid && !selected && <section class="shot">{link.id ? <NoSuchShot id={link.id} /> : awaited || <NothingOpen entries={all} />}</section>}
       <Unsaved comparison={comparison} />
       <nav class="pager" aria-label="Shots">
         <ActionButton action="previousShot" icon="up" disabled={position <= 0} run={() => select(step(listed, selected, -1))} />

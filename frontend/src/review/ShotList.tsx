@@ -14,6 +14,8 @@ import { Thumbnail } from "./Thumbnail";
 interface ShotListProps {
   groups: Group[];
   grid: boolean;
+  /** Leaves room for a line on why each shot changed. */
+  explained: boolean;
   selected: Entry | undefined;
   verdicts: Verdicts;
   judging: Judging;
@@ -22,7 +24,7 @@ interface ShotListProps {
 }
 
 /** The shots as a list or as a grid. */
-export function ShotList({ groups, grid, selected, verdicts, judging, onSelect, onChoose }: ShotListProps) {
+export function ShotList({ groups, grid, explained, selected, verdicts, judging, onSelect, onChoose }: ShotListProps) {
   const sections = useMemo(() => groups.flatMap((group) => sectionsOf(group, !grid)), [groups, grid]);
   const choose = (entry: Entry, event: MouseEvent | KeyboardEvent) => {
     const marking = event.shiftKey || event.ctrlKey || event.metaKey || (event.target as Element).closest(".mark");
@@ -37,12 +39,12 @@ export function ShotList({ groups, grid, selected, verdicts, judging, onSelect, 
       key={grid}
       label="Shots"
       sections={sections}
-      rowHeight={grid ? 216 : 48}
+      rowHeight={(grid ? 216 : 48) + (explained ? 14 : 0)}
       cellWidth={grid ? 340 : undefined}
       selected={selected}
       keyOf={(entry) => entry.key}
       nameOf={nameOf}
-      describe={(entry) => remark(entry) ?? (entry.changedPixels > 0 ? count(entry.changedPixels, "changed pixel") : undefined)}
+      describe={(entry) => remark(entry) ?? (dotted(entry.changedPixels > 0 && count(entry.changedPixels, "changed pixel"), entry.explanation) || undefined)}
       checked={(entry) => (entry.token && judging.marked.size > 0 ? judging.marked.has(entry) : undefined)}
       render={(entry) => <Cell entry={entry} ruling={verdicts.of(entry)} />}
       onSelect={onSelect}
@@ -107,6 +109,7 @@ function Caption({ entry, ruling, detail }: CellProps & { detail: string }) {
     <>
       <span class="lines" title={shotTitle(shot)}>
         <strong>{shot.name || shot.id}</strong>
+        {entry.explanation && <small class="explanation" title={entry.explanation}>{entry.explanation}</small>}
         <span class="line">
           <small>{detail}</small>
           {entry.status === "changed" && entry.changedPixels > 0 && <small class="figure">{number(entry.changedPixels)} px</small>}

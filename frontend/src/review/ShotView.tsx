@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Causes } from "../causes/Causes";
+import { Pointing } from "../causes/pointing";
 import type { Entry } from "../engine/protocol";
 import { HistoryButton } from "../history/HistoryButton";
 import { adjust, route } from "../route";
@@ -24,20 +26,24 @@ interface ShotViewProps {
   next: Entry | undefined;
   /** Controls at the end of the header, such as the verdicts. */
   actions?: ComponentChildren;
+  /** Stands beside the causes. */
+  group?: ComponentChildren;
 }
 
-export function ShotView({ comparison, entry, next, actions }: ShotViewProps) {
+export function ShotView({ comparison, entry, next, actions, group }: ShotViewProps) {
   const absence = absenceOf(entry);
   const [attempt, setAttempt] = useState(0);
   const { value, problem } = useLoad(`${attempt} ${entry.key}`, async () => (absence ? undefined : comparison.show(entry)));
   useEffect(() => void (value && next && comparison.prefetch(next)), [comparison, value, next]);
+  // oxlint-disable-next-line exhaustive-deps -- a cause of one shot means nothing in the next
+  const pointing = useMemo(() => new Pointing(), [entry.key]);
 
   const shot = shotOf(entry);
   const paired = Boolean(!absence && !problem && entry.base?.imageKeys && entry.head?.imageKeys);
   const filmed = Boolean(value?.base?.motionKeys ?? value?.head?.motionKeys);
   const moving = filmed && route.value.mode === "motion";
   const link = () => linkTo(entry, comparison.entries.peek());
-  const shown = value && (moving ? <Motion key={entry.key} inspection={value} /> : <Pictures key={entry.key} inspection={value} link={link} />);
+  const shown = value && (moving ? <Motion key={entry.key} inspection={value} /> : <Pictures key={entry.key} inspection={value} link={link} pointing={pointing} />);
   const failure = problem && (
     <Notice {...problem}>
       <button type="button" class="button" onClick={() => setAttempt(attempt + 1)}>Try again</button>
@@ -57,6 +63,7 @@ export function ShotView({ comparison, entry, next, actions }: ShotViewProps) {
         <HistoryButton builds={comparison} entry={entry} />
         <ShotMenu builds={comparison} entry={entry} inspection={value} />
       </header>
+      <Causes comparison={comparison} entry={entry} pointing={pointing}>{group}</Causes>
       {(paired || filmed) && <Toolbar paired={paired} filmed={filmed} moving={moving} />}
       <Notes entry={entry} />
       {absence ?? failure ?? shown ?? <Loading>Comparing pixels</Loading>}

@@ -1,8 +1,10 @@
-import { type Signal, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { explained, loadBuild } from "../catalog";
+import { type CauseGroup, gather } from "../causes/groups";
 import { engine } from "../engine/client";
+import { fetchRecords } from "../engine/records";
 import { fetchRowHashes } from "../engine/rows";
-import type { Entry, Listing, Outcome } from "../engine/protocol";
+import type { Entry, GroupFacts, Listing, Outcome } from "../engine/protocol";
 import type { BuildInfo } from "../manifest";
 import { messageOf } from "../problem";
 import { needsReview } from "../ui/status";
@@ -21,6 +23,8 @@ export interface Refs {
 /** Enough to hide a bucket's latency, and few enough that the open shot does not wait long for the worker. */
 const parallelPairs = 4;
 const redrawMs = 100;
+/** Wording the groups takes the worker through every settled pair. */
+const regroupMs = 1000;
 
 /** Two builds held against each other. Pairs whose hashes differ are settled in the background. */
 export class Comparison {
@@ -29,6 +33,9 @@ export class Comparison {
   readonly warnings: string[];
   readonly entries: Signal<Entry[]>;
   readonly verdicts: Verdicts;
+  readonly groups: ReadonlySignal<CauseGroup[]> = computed(() => gather(this.entries.value, this.#groupFacts.value));
+  readonly settling = computed(() => this.entries.value.some(({ status }) => status === "pending"));
+  readonly #groupFacts = signal<GroupFacts[]>([]);
   readonly #cache = new InspectionCache();
   readonly #closed: AbortSignal;
 
@@ -66,6 +73,10 @@ export class Comparison {
     if (needsReview(entry.status) && entry.status !== "failed") void this.#cache.get(entry, () => this.#inspect(entry));
   }
 
+  causes(entry: Entry) {
+    return engine.call("causes", this.#pair(entry));
+  }
+
   #pair({ position }: Entry) {
     return { base: this.base.id, head: this.head.id, position };
   }
@@ -82,7 +93,10 @@ export class Comparison {
 
   async #settleAll(): Promise<void> {
     const latest = [...this.entries.value];
-    const queue = latest.filter(({ status }) => status === "pending").values();
+    const queue = new Map(latest.filter(({ status }) => status === "pending").map((entry) => [entry.position, entry]));
+    // The open shot goes first, since the reader is waiting for its causes.
+    const next = () => queue.get(this.#cache.shown) ?? queue.values().next().value;
+    let regroup: number | undefined;
     let redraw: number | undefined;
     const publish = () => {
       clearTimeout(redraw);
@@ -90,20 +104,30 @@ export class Comparison {
       this.entries.value = [...latest];
     };
     const work = async () => {
-      for (const entry of queue) {
-        if (this.#closed.aborted) return;
-        latest[entry.position] = { ...entry, token: undefined, ...(await this.#settle(entry)) };
+      for (let entry = next(); entry && !this.#closed.aborted; entry = next()) {
+        queue.delete(entry.position);
+        const outcome = await this.#settle(entry);
+        latest[entry.position] = { ...entry, token: undefined, ...outcome };
+        if (outcome.group) regroup ??= setTimeout(() => void this.#describeGroups().then(() => (regroup = undefined)), regroupMs);
         redraw ??= setTimeout(publish, redrawMs);
       }
     };
     await Promise.all(Array.from({ length: parallelPairs }, work));
+    clearTimeout(regroup);
+    if (latest.some(({ group }) => group)) await this.#describeGroups();
     if (redraw !== undefined) publish();
+  }
+
+  async #describeGroups(): Promise<void> {
+    // A group that is not described goes by its first shot's explanation.
+    const facts = await engine.call("groups", { base: this.base.id, head: this.head.id }).catch(() => null);
+    if (facts) this.#groupFacts.value = facts;
   }
 
   async #settle(entry: Entry): Promise<Outcome> {
     try {
-      const objects = await Promise.all([fetchImages(entry), fetchRowHashes(entry)]);
-      return await engine.call("settle", this.#pair(entry), ...objects.flat());
+      const objects = await Promise.all([fetchImages(entry), fetchRowHashes(entry), fetchRecords(entry)]);
+      return await engine.call("settle", this.#pair(entry), ...objects.flatMap(([base, head]) => [base, head]));
     } catch (error) {
       return { status: "failed", changedPixels: 0, error: messageOf(error) };
     }

@@ -1,4 +1,6 @@
 // The ways of looking at a pair of images. Each arranges the same pictures into the stage's panes.
+import { elementBoxes } from "../causes/pointing";
+import type { Cause } from "../engine/protocol";
 import type { Box } from "../manifest";
 import { bandZones, place, runsOf, type SideName } from "../shot/alignment";
 import type { Look } from "../shot/look";
@@ -23,8 +25,8 @@ export function overview({ base, head }: Inspection, segments: Difference["segme
   ];
 }
 
-/** Blinking shows one side at a time. */
-export function arrange(inspection: Inspection, difference: Difference | undefined, look: Look, blinking: SideName): Scene[] {
+/** Blinking shows one side at a time. A cause's elements are outlined in place of the changed regions. */
+export function arrange(inspection: Inspection, difference: Difference | undefined, look: Look, blinking: SideName, cause: Cause | undefined): Scene[] {
   const { base, head, rules } = inspection;
   const { mix, palette } = look;
   const segments = difference?.segments;
@@ -37,8 +39,11 @@ export function arrange(inspection: Inspection, difference: Difference | undefin
     const areas = look.outlines ? [...leftOut("Masked", inspection[side ?? "head"]?.masks), ...leftOut("Ignored", rules.ignore)] : [];
     return [...bandZones(segments, whole.width, side), ...areas];
   };
+  // A pane that shows both sides tells them apart by dashing the base's.
+  const elements = (side: SideName | undefined) =>
+    (side ? [side] : (["base", "head"] as const)).flatMap((of) => elementBoxes(cause, of, segments).map((box) => ({ box, dashed: !side && of === "base" })));
   const scene = (label: string, layers: Layer[], side?: SideName, sheet = whole): Scene => ({
-    label, sheet, layers, zones: zones(side), outlines: look.outlines ? (difference?.regions ?? []) : [], outlineColour: palette.outline,
+    label, sheet, layers, zones: zones(side), elements: elements(side), outlines: look.outlines && !cause ? (difference?.regions ?? []) : [], outlineColour: palette.outline,
   });
   const alone = (side: SideName): Scene[] => {
     const picture = inspection[side]?.picture;

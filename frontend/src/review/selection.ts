@@ -19,7 +19,7 @@ export const facets = [
   { parameter: "browser", field: "target", name: "Browser", plain: "local" },
 ] as const;
 
-export const noFilter: Route = { q: undefined, show: undefined, verdict: undefined, viewport: undefined, variant: undefined, browser: undefined };
+export const noFilter: Route = { q: undefined, show: undefined, verdict: undefined, group: undefined, viewport: undefined, variant: undefined, browser: undefined };
 
 const linkTypes: Partial<Record<Status, string>> = { added: "added", removed: "deleted" };
 
@@ -42,13 +42,14 @@ export function isFiltered(route: Route): boolean {
 
 /** Applies every filter but the one on status. A renamed shot answers to its old name too. */
 export function filterEntries(entries: Entry[], route: Route, verdicts: Verdicts): Entry[] {
-  const { q, verdict } = route;
+  const { q, verdict, group } = route;
   const chosen = facets.filter(({ parameter }) => route[parameter]);
   return entries.filter(
     (entry) =>
+      (!group || entry.group === group) &&
       chosen.every((facet) => facetOf(entry, facet) === route[facet.parameter]) &&
       (!verdict || (entry.token && (verdicts.of(entry)?.verdict ?? "none") === verdict)) &&
-      (!q || matches(q, entry.key, shotTitle(shotOf(entry)), entry.base && shotTitle(entry.base))),
+      (!q || matches(q, entry.key, shotTitle(shotOf(entry)), entry.base && shotTitle(entry.base), entry.explanation)),
   );
 }
 

@@ -1,9 +1,11 @@
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { elementBoxes, type Pointing } from "../causes/pointing";
 import type { Box } from "../manifest";
 import type { Inspection } from "../review/inspection";
 import { arrange, extent, overview } from "../review/modes";
 import { adjust, type Route } from "../route";
+import { approach } from "../stage/camera";
 import { RegionControls, ZoomControls } from "../stage/navigation";
 import { type Rig, useRig } from "../stage/rig";
 import { Stage } from "../stage/Stage";
@@ -18,7 +20,7 @@ const noRegions: Box[] = [];
 const settleMs = 250;
 
 /** One shot's pictures on the stage, with their controls. Link gives the parameters that name the shot. */
-export function Pictures({ inspection, link }: { inspection: Inspection; link: () => Route }) {
+export function Pictures({ inspection, link, pointing }: { inspection: Inspection; link: () => Route; pointing: Pointing }) {
   const chosen = look.value;
   const { lens, pixel } = chosen;
   const paired = inspection.difference !== undefined;
@@ -31,7 +33,12 @@ export function Pictures({ inspection, link }: { inspection: Inspection; link: (
   const rig = useRig(extent(inspection, difference), difference?.regions ?? noRegions, linkedSpot());
   useSpotInLink(rig, link);
   const blink = useBlink(mode === "blink");
-  const scenes = useMemo(() => arrange(inspection, difference, chosen, blink.side), [inspection, difference, chosen, blink.side]);
+  const cause = pointing.cause.value;
+  pointing.visit = (visited) => {
+    const [box] = [...elementBoxes(visited, "head", segments), ...elementBoxes(visited, "base", segments)];
+    if (box) rig.move((camera, view) => approach(camera, box, view));
+  };
+  const scenes = useMemo(() => arrange(inspection, difference, chosen, blink.side, cause), [inspection, difference, chosen, blink.side, cause]);
   const mapped = useMemo(() => overview(inspection, segments), [inspection, segments]);
   const marked = rig.regions.length > 0 || inspection.rules.ignore || inspection.base?.masks[0] || inspection.head?.masks[0];
   return (

@@ -12,6 +12,7 @@ export interface Focus {
 }
 
 const outlineGap = 3;
+const elementColour = "#0a6cff";
 const checkerSize = 8;
 const hatchGap = 9;
 /** The scale from which a grid parts the pixels. */
@@ -46,6 +47,13 @@ export function paint(canvas: HTMLCanvasElement, pane: Size, scene: Scene, view:
   for (const zone of scene.zones) drawZone(context, project(context, camera, zone.box), zone);
   for (const box of scene.outlines) {
     outline(context, project(context, camera, box), outlineGap, box === focus.region ? 3 : 1, scene.outlineColour);
+  }
+  // The white edges keep the outlines in sight on any colour, and lie under all of them.
+  for (const { box } of scene.elements) outline(context, project(context, camera, box), outlineGap, 5, "#fff");
+  for (const { box, dashed } of scene.elements) {
+    context.setLineDash(dashed ? [5 * density, 4 * density] : []);
+    outline(context, project(context, camera, box), outlineGap, 3, elementColour);
+    context.setLineDash([]);
   }
   if (focus.pixel) {
     const box = project(context, camera, { ...focus.pixel, width: 1, height: 1 });

@@ -40,6 +40,8 @@ export interface Scene {
   /** From the bottom up. */
   layers: Layer[];
   zones: Zone[];
+  /** The elements of the cause that the reader points at. */
+  elements: { box: Box; dashed: boolean }[];
   outlines: Box[];
   outlineColour: string;
 }

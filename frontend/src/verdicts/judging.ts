@@ -15,6 +15,8 @@ export interface Judging {
   unmark: () => void;
   /** Judges the open shot, and moves on to the next that waits. */
   decideOpen: (verdict: Verdict) => void;
+  /** Judges the shots of the open one's group that have no verdict, listed or not, and moves on. */
+  decideGroup: (verdict: Verdict) => void;
   decideMarked: (verdict: Verdict) => void;
   undo: () => void;
 }
@@ -24,9 +26,11 @@ interface Shots {
   listed: Entry[];
   open: Entry | undefined;
   select: (entry: Entry) => void;
+  /** Called when a group's verdict leaves no listed shot waiting. */
+  onExhausted: () => void;
 }
 
-export function useJudging(verdicts: Verdicts, { all, listed, open, select }: Shots): Judging {
+export function useJudging(verdicts: Verdicts, { all, listed, open, select, onExhausted }: Shots): Judging {
   const [keys, setKeys] = useState<ReadonlySet<string>>(new Set());
   const changes = listed.filter(({ token }) => token);
   // A change that a filter hides gets no verdict, though it was picked before.
@@ -41,11 +45,19 @@ export function useJudging(verdicts: Verdicts, { all, listed, open, select }: Sh
     else add([entry]);
   };
   const unmark = () => setKeys(new Set());
+  const nextWaiting = (from: Entry) => [...listed.slice(listed.indexOf(from) + 1), ...waiting].find((entry) => entry.token && !verdicts.of(entry));
   const decideOpen = (verdict: Verdict) => {
     if (!open?.token) return;
     verdicts.decide([open], verdict);
-    const after = listed.slice(listed.indexOf(open) + 1).find((entry) => entry.token && !verdicts.of(entry));
-    select(verdict === "undone" ? open : (after ?? waiting.find((entry) => entry !== open) ?? open));
+    select(verdict === "undone" ? open : (nextWaiting(open) ?? open));
+  };
+  const decideGroup = (verdict: Verdict) => {
+    // Until the store's verdicts are read, a shot that seems to wait may have one.
+    if (!open?.group || !verdicts.known.value) return;
+    verdicts.decide(all.filter((entry) => entry.group === open.group && !verdicts.of(entry)), verdict);
+    const next = nextWaiting(open);
+    select(next ?? open);
+    if (!next) onExhausted();
   };
   const decideMarked = (verdict: Verdict) => {
     verdicts.decide([...marked], verdict);
@@ -61,10 +73,12 @@ export function useJudging(verdicts: Verdicts, { all, listed, open, select }: Sh
   useShortcuts({
     accept: () => decide("accepted"),
     reject: () => decide("rejected"),
+    acceptGroup: () => decideGroup("accepted"),
+    rejectGroup: () => decideGroup("rejected"),
     undo,
     mark: () => open && mark(open),
     markAll: () => add(changes),
     unmark: marked.size > 0 ? unmark : undefined,
   });
-  return { marked, waiting, mark, unmark, decideOpen, decideMarked, undo };
+  return { marked, waiting, mark, unmark, decideOpen, decideGroup, decideMarked, undo };
 }
