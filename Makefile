@@ -12,7 +12,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop demo generate fresh lint test test-go test-browser test-affected bench bench-capture bench-diff bench-viewer bench-indexer clean
+.PHONY: build desktop demo generate fresh lint test test-go test-browser test-affected bench bench-capture bench-causes bench-diff bench-viewer bench-indexer clean
 
 # Without cgo, a program starts sooner: there is no C library to load.
 build:
@@ -91,12 +91,17 @@ test-affected: $(WORKLOAD_TOOLS)
 	scripts/need browser
 	go test ./backend/capture -v -count=1 -timeout 60m -run TestRandomEdits -all-edits -edit-seed $(or $(SEED),1)
 
-bench: bench-capture bench-viewer bench-diff bench-indexer
+bench: bench-capture bench-viewer bench-diff bench-indexer bench-causes
 
 bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json $(WORK)/bench-storybook-large/index.json
 	scripts/need browser
 	go run ./bench/capture -storybook $(WORK)/bench-storybook -edited $(WORK)/bench-storybook-edited \
 		-large $(WORK)/bench-storybook-large -site $(STORYBOOKS)/bench/site
+
+# 128 random edits. SEED=N makes others.
+bench-causes: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json
+	scripts/need browser
+	go run ./bench/causes -work $(WORK) -storybook $(WORK)/bench-storybook -seed $(or $(SEED),1)
 
 bench-diff: build $(NODE_TOOLS) bench/node_modules/.package-lock.json
 	scripts/need browser
