@@ -22,8 +22,7 @@ async function open(browser, shared, library) {
   const { scenes, extras } = await page.evaluate(() => ({ scenes: window.stage.scenes, extras: window.stage.extras }));
   // One string crosses to Node much faster than many objects do.
   const probe = async (...args) => JSON.parse(await page.evaluate(async (args) => JSON.stringify(await window.probe(...args)), args));
-  const session = await page.context().newCDPSession(page);
-  const shoot = async () => (await session.send("Page.captureScreenshot", { optimizeForSpeed: true })).data;
+  const shoot = async () => (await page.screenshot({ animations: "disabled" })).toString("base64");
   return { library, scenes, extras, probe, shoot };
 }
 
@@ -46,7 +45,7 @@ async function draw(r, { library, scenes, extras, probe, shoot }, kind, id) {
 }
 
 export async function drawTrials(work, seed, perKind) {
-  const browser = await chromium.launch({ executablePath: process.env.ONIONSKIN_BROWSER });
+  const browser = await chromium.launch({ executablePath: process.env.ONIONSKIN_BROWSER, args: ["--disable-partial-raster"] });
   try {
     const stages = {};
     for (const library of libraries) stages[library] = await open(browser, path.join(work, "shared"), library);
