@@ -38,7 +38,7 @@ for (const { id, library, scene, edit, truths, causes, unexplained } of judged.f
   for (const line of [...expected].slice(0, 3)) console.log(`  expected  ${line}`);
   for (const cause of causes.slice(0, 4)) console.log(`  reported  ${JSON.stringify(cause)}`);
 }
-console.log(`\nSeed ${seed}: ${judged.length} edits. ${trials.length - judged.length} more changed no pixels, and ${redrawn} without effect were drawn again.`);
+console.log(`\nSeed ${seed}: ${judged.length} edits. ${trials.length - judged.length} more compare as unchanged and are left out, and ${redrawn} without effect were drawn again.`);
 console.log(" ".repeat(10) + ["edits", "right", "rate", "one cause", "unexplained"].map((title) => title.padStart(13)).join(""));
 for (const kind of Object.keys(kinds)) row(kind, judged.filter(({ edit }) => edit.kind === kind));
 for (const name of libraries) row(name, judged.filter(({ library }) => library === name));
