@@ -31,6 +31,8 @@ type Options struct {
 	// Offline keeps the browser from connecting to anything but Hosts.
 	Offline bool
 	Hosts   []string
+	// Gate, if set, carries every connection that the browser makes. With Offline it makes none.
+	Gate Gate
 }
 
 // Browser is a running browser.
@@ -45,6 +47,7 @@ type Browser struct {
 	root      *session
 	process   *process
 	route     Router
+	gate      Gate
 	owners    owners
 }
 
@@ -56,10 +59,13 @@ func IsRemote(program string) bool {
 
 // Start launches a browser, or connects to one. The caller closes it.
 func Start(ctx context.Context, options Options) (*Browser, error) {
+	if options.Gate != nil && IsRemote(options.Program) {
+		return nil, ErrUnguardable
+	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 
-	b := &Browser{route: options.Route}
+	b := &Browser{route: options.Route, gate: options.Gate}
 	var w wire
 	var err error
 	if IsRemote(options.Program) {

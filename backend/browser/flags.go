@@ -56,16 +56,21 @@ var quietFlags = []string{
 
 func (o *Options) flags(profile string) []string {
 	flags := append(append([]string{"--user-data-dir=" + profile}, renderFlags...), quietFlags...)
+	if o.Offline || o.Gate != nil {
+		flags = append(flags, noUDPFlags...)
+	}
 	if o.Offline {
-		// The router refuses what it sees. These stop what it cannot see: sockets and WebRTC.
+		// The router refuses what it sees. This stops what it cannot see, such as sockets.
 		rules := "MAP * ~NOTFOUND"
 		for _, host := range o.Hosts {
 			rules += ", EXCLUDE " + host
 		}
-		flags = append(flags, "--host-resolver-rules="+rules, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+		flags = append(flags, "--host-resolver-rules="+rules)
 		if len(o.Hosts) == 0 {
 			flags = append(flags, "--no-proxy-server")
 		}
+	} else if o.Gate != nil {
+		flags = append(flags, gateFlags(o.Gate)...)
 	}
 	if os.Geteuid() == 0 {
 		// Chromium refuses to start as root with its sandbox.

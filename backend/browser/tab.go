@@ -133,6 +133,9 @@ func (t *Tab) handle(sessionID, method string, params gjson.Result) {
 	case "Target.detachedFromTarget":
 		t.workers.Delete(params.Get("sessionId").Str)
 	default:
+		if t.browser.gate != nil {
+			t.traffic.noteRefusals(t.browser.gate, method, params)
+		}
 		_, inWorker := t.workers.Load(sessionID)
 		t.traffic.handle(method, params, string(t.id), inWorker)
 	}

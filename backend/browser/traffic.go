@@ -22,8 +22,10 @@ type Incident struct {
 
 // traffic follows a tab's requests, from its page and its workers.
 type traffic struct {
-	mu        sync.Mutex
-	pending   map[string]pendingRequest
+	mu      sync.Mutex
+	pending map[string]pendingRequest
+	// open has the URLs of a gated tab's requests, with those that no shot waits for.
+	open      map[string]string
 	incidents []Incident
 	requested []string
 	moved     bool
@@ -36,7 +38,7 @@ type traffic struct {
 type pendingRequest struct{ url, loader string }
 
 func newTraffic() *traffic {
-	return &traffic{pending: map[string]pendingRequest{}, wake: make(chan struct{}, 1)}
+	return &traffic{pending: map[string]pendingRequest{}, open: map[string]string{}, wake: make(chan struct{}, 1)}
 }
 
 // endless are the kinds of request that a finished page can leave open.

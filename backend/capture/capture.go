@@ -15,6 +15,7 @@ import (
 	"github.com/onionskin/onionskin/backend/affected"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/guard"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/outside"
 	"github.com/onionskin/onionskin/backend/pixel"
@@ -43,6 +44,8 @@ type Request struct {
 	Subset []string
 	// Keep stores the source's files too, so that the build can be shot again.
 	Keep bool
+	// Guard, if set, limits the addresses that pages can reach. It needs a folder and a local browser.
+	Guard *guard.Guard
 	// Deadline is when the time budget runs out. If it is zero, the budget starts now.
 	Deadline time.Time
 	// Progress, if set, is told how many subjects are done. Calls do not overlap.
@@ -129,7 +132,13 @@ func (r *run) shootAll(ctx context.Context, build *manifest.Build, abort func(er
 	}
 	defer replayer.Close()
 	routes := &router{source: r.Source, plan: r.plan, outside: replayer, abort: abort, images: &r.images}
-	r.fleet = newFleet(routes.browserOptions())
+	options := routes.browserOptions()
+	release, err := r.confine(ctx, &options, replayer)
+	if err != nil {
+		return err
+	}
+	defer release()
+	r.fleet = newFleet(options)
 	defer r.fleet.close()
 	first := &worker{run: r}
 	defer first.closeTab()

@@ -1,12 +1,14 @@
 package outside
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/browser"
+	"github.com/onionskin/onionskin/backend/guard"
 )
 
 // A failure is replayed to every page, so it is worth making sure of.
@@ -27,7 +29,7 @@ func (r *Replayer) FetchOwn(request *browser.Request) browser.Answer {
 func (r *Replayer) fetch(request *browser.Request) browser.Answer {
 	answer := r.fetchOnce(request)
 	for _, pause := range retryPauses {
-		if r.ctx.Err() != nil || answer.Refusal == "" && answer.Status < http.StatusInternalServerError {
+		if r.ctx.Err() != nil || answer.Refusal != browser.Unreachable && answer.Status < http.StatusInternalServerError {
 			break
 		}
 		time.Sleep(pause)
@@ -47,11 +49,14 @@ func (r *Replayer) fetchOnce(request *browser.Request) browser.Answer {
 	for _, name := range []string{"Accept-Encoding", "Range", "If-Range", "If-None-Match", "If-Modified-Since"} {
 		outgoing.Header.Del(name)
 	}
-	client := http.Client{Timeout: r.timeout}
+	client := http.Client{Transport: r.Transport, Timeout: r.timeout}
 	if !slices.Contains(selfContained, request.Type) {
 		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	}
 	response, err := client.Do(outgoing)
+	if errors.As(err, new(guard.Refusal)) {
+		return browser.Answer{Refusal: browser.Blocked}
+	}
 	if err != nil {
 		return failed
 	}

@@ -21,6 +21,9 @@ import (
 
 // Replayer fetches each resource once. It is safe for concurrent use.
 type Replayer struct {
+	// Transport, if set before the first request, replaces the default one.
+	Transport http.RoundTripper
+
 	ctx     context.Context
 	repo    *catalog.Repo
 	policy  *policy
