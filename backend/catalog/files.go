@@ -107,3 +107,17 @@ func (r *Repo) has(ctx context.Context, key string) (bool, error) {
 	}
 	return err == nil, err
 }
+
+// MatchFiles reports whether a folder holds each file of a listing, with the same content.
+func (r *Repo) MatchFiles(ctx context.Context, listing manifest.Blob, folder fs.FS) (bool, error) {
+	files, err := r.Files(ctx, listing)
+	if err != nil {
+		return false, err
+	}
+	for name, blob := range files {
+		if data, _ := fs.ReadFile(folder, name); data == nil || manifest.Blob(digest(data)) != blob {
+			return false, nil
+		}
+	}
+	return true, nil
+}

@@ -3,16 +3,13 @@ package ci
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"time"
 
-	"github.com/onionskin/onionskin/backend/browser"
 	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/source"
@@ -57,50 +54,12 @@ func (j *Job) runBuildCommand(ctx context.Context, folder string, env []string) 
 	return nil
 }
 
-// handOver leaves the built files in the store, for a later step on another machine.
-func (j *Job) handOver(ctx context.Context) error {
-	if j.Source != "" || !j.Capture.Keep || j.Context.Provider == PlainGit || !j.IsBaseline() && !j.IsReview() {
-		return nil
-	}
-	request, err := j.open(ctx, j.Output())
-	if err != nil {
-		return err
-	}
-	defer request.Source.Close()
-	if request.Source.Files == nil {
-		return nil
-	}
-	names, err := request.Source.Servable(browser.MaxBody)
-	if err != nil {
-		return err
-	}
-	files, err := request.Repo.PutFiles(ctx, request.Source.Files, names, nil)
-	if err != nil {
-		return err
-	}
-	return request.Repo.HandOver(ctx, j.project(), request.Info.Commit, files)
-}
-
-// openOutput is open for the run's own source. A step that did not build it fetches what the build
-// step handed over, if it is not here.
+// openOutput is open for the run's own source.
 func (j *Job) openOutput(ctx context.Context, step Step) (capture.Request, error) {
-	if _, err := os.Stat(j.Output()); step != All && j.Source == "" && errors.Is(err, fs.ErrNotExist) {
-		files, err := j.Capture.Repo.HandedOver(ctx, j.project(), j.Capture.Info.Commit)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%s does not exist: run onionskin ci build first, or give a built folder with --source", j.Output())
-		}
-		if err == nil {
-			j.fetched, err = os.MkdirTemp("", "onionskin-built-")
-		}
-		if err == nil {
-			j.Say("Fetching what the build step built")
-			err = j.Capture.Repo.RestoreFiles(ctx, files, j.fetched)
-		}
-		if err != nil {
+	if step != All {
+		if err := j.takeOver(ctx); err != nil {
 			return capture.Request{}, err
 		}
-	}
-	if step != All {
 		if err := j.publish(ctx); err != nil {
 			j.Say("Warning: %v", err)
 		}
@@ -117,10 +76,4 @@ func (j *Job) open(ctx context.Context, location string) (request capture.Reques
 	request = j.Capture
 	request.Source, err = source.Open(ctx, location, capture.SourceOptions(request.Settings, j.Kind))
 	return request, err
-}
-
-func (j *Job) tidy() {
-	if j.fetched != "" {
-		_ = os.RemoveAll(j.fetched)
-	}
 }
