@@ -72,6 +72,10 @@ func aroundContent(png []byte, width, height int) (pixel.Box, error) {
 func frame(subject image.Rectangle, width, height int) (area pixel.Box) {
 	area.X, area.Width = widen(subject.Min.X, subject.Dx(), maxWidth, width)
 	area.Y, area.Height = widen(subject.Min.Y, subject.Dy(), minHeight, height)
+	// Cutting off a sliver saves no room, and makes a small component look broken.
+	if height <= min(area.Height+2*margin, maxHeight) {
+		area.Y, area.Height = 0, height
+	}
 	return area
 }
 

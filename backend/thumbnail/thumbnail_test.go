@@ -151,6 +151,12 @@ func TestTheCropShowsAChangeWithinTheImage(t *testing.T) {
 	})
 }
 
+func TestAShotLittleTallerThanItsCropIsShownWhole(t *testing.T) {
+	if area := aroundChange([]pixel.Box{{X: 30, Y: 82, Width: 90, Height: 32}}, 282, 145); area != (pixel.Box{Width: 282, Height: 145}) {
+		t.Errorf("the crop is %+v", area)
+	}
+}
+
 func TestShrinkKeepsEdgesAndTransparency(t *testing.T) {
 	// The last block is one column wide, and the area ends below the image, as for a shot that grew.
 	m := must(shrink(page(1001, 10, image.Rect(1000, 0, 1001, 10), blue), pixel.Box{Width: 1001, Height: 13}))
