@@ -49,7 +49,7 @@ func (j *Job) reportFailure(ctx context.Context, cause error) {
 func (j *Job) commentInput() comment.Input {
 	in := comment.Input{
 		Options: j.Config.Comment, Project: j.project(), Commit: j.Context.Head, RunURL: j.Context.JobURL,
-		StorybookURL: j.Capture.Info.LiveURL, ListOwners: j.Config.Codeowners,
+		StorybookURL: j.Capture.Info.LiveURL, ListOwners: j.Config.Codeowners, Unshared: j.Store.Unshared,
 	}
 	if len(j.Config.FullReviewLabels) > 0 {
 		in.FullLabel = j.Config.FullReviewLabels[0]

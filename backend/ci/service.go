@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/onionskin/onionskin/backend/comment"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/report"
 )
@@ -20,7 +21,7 @@ func (j *Job) show(ctx context.Context, topic, style, markdown string) {
 	var err error
 	switch {
 	case j.Context.Provider == Buildkite:
-		err = agent(ctx, markdown, "annotate", "--style", style, "--context", "onionskin-"+topic+"-"+manifest.Segment(j.project()))
+		err = agent(ctx, comment.WithoutAlerts(markdown), "annotate", "--style", style, "--context", "onionskin-"+topic+"-"+manifest.Segment(j.project()))
 	case j.Context.Summary != "":
 		var file *os.File
 		if file, err = os.OpenFile(j.Context.Summary, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666); err == nil {

@@ -41,6 +41,8 @@ type Input struct {
 	// ViewerURL opens this comparison, and StorybookURL is the head's index.html. Either may be empty.
 	ViewerURL    string
 	StorybookURL string
+	// Unshared is set if the builds are in no store that a reviewer could open.
+	Unshared bool
 	// Thumbnails are by shot key.
 	Thumbnails map[string]thumbnail.URLs
 

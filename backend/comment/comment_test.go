@@ -97,6 +97,10 @@ var scenes = map[string]func(*Input){
 		in.add(compare.Changed, "Button", "Primary")
 		in.picture(in.add(compare.Removed, "Banner", "Old"))
 	},
+	"unshared": func(in *Input) {
+		in.ViewerURL, in.StorybookURL, in.Unshared = "", "", true
+		in.add(compare.Changed, "Button", "Primary")
+	},
 	"failure": func(in *Input) {
 		in.Comparison, in.BaseReason, in.Failure = nil, "", "the build command failed:\r\n\r\n\tsrc/Button.tsx:4: <Icon> is not closed"
 	},
@@ -147,6 +151,14 @@ func TestRewritingKeepsEachStampOnce(t *testing.T) {
 	}
 	if in.Previous = first; Render(*in) != first {
 		t.Errorf("a rewrite differs:\n%s", Render(*in))
+	}
+}
+
+func TestWithoutAlertsKeepsTheirWords(t *testing.T) {
+	in := newInput()
+	scenes["cautions"](in)
+	if got := WithoutAlerts(Render(*in)); strings.Contains(got, "[!") || !strings.Contains(got, "\n\n> **The base is a fallback**") {
+		t.Error(got)
 	}
 }
 

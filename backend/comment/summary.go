@@ -30,7 +30,10 @@ func (in *Input) headline() string {
 	verdicts := joinSet(", ", tally(c.Count(manifest.Accepted), "accepted"), tally(c.Count(manifest.Rejected), "rejected"))
 	viewer := optionalLink(in.ViewerURL, "<b>Review in the viewer</b>")
 	line := wrap("p", dotted(wrap("b", outcome), verdicts, viewer))
-	if viewer == "" {
+	switch {
+	case in.Unshared:
+		line += "\n<p>This run cannot write to the store. To review them, open <code>report.html</code> in its artifacts.</p>"
+	case viewer == "":
 		line += "\n<p>To review them, run:</p>\n" + preformatted(report.Command("onionskin", "view", c.Base, c.Head))
 	}
 	return line
@@ -97,13 +100,18 @@ func alert(kind, lead string, blocks ...string) string {
 	return "> [!" + kind + "]\n> " + joinSet("\n>\n> ", append([]string{lead}, blocks...)...)
 }
 
+// WithoutAlerts turns a body's alerts into plain quotations, for a page that would show their markers as text.
+func WithoutAlerts(body string) string {
+	return strings.NewReplacer("\n\n> [!CAUTION]\n", "\n\n", "\n\n> [!WARNING]\n", "\n\n").Replace(body)
+}
+
 func (in *Input) footer(owners []string) []string {
 	named := some(owners, maxOwners, func(group string) string {
 		return strings.Join(some(strings.Split(group, ","), maxOwners, code), " or ")
 	})
 	var notes []string
 	if len(named) > 0 {
-		notes = append(notes, "<b>Owners:</b> "+strings.Join(named, ", "))
+		notes = append(notes, "<b>Owners:</b> "+strings.Join(named, " · "))
 	}
 	if ignored := in.ignoredStories(); ignored > 0 {
 		note := "<b>Ignored:</b> " + counted(ignored, "story", "stories") + " changed only through ignored modules."
