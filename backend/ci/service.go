@@ -48,6 +48,7 @@ func (j *Job) leaveArtifacts(ctx context.Context, r *Review) {
 	}
 	results, files := filepath.Join(folder, "results.json"), report.Files{JUnit: filepath.Join(folder, "junit.xml"), Page: filepath.Join(folder, "report.html")}
 	err := cmp.Or(
+		hideFromGit(folder),
 		report.WriteFile(results, func(w io.Writer) error { return json.NewEncoder(w).Encode(r.stored) }),
 		files.Write(ctx, j.Store.Catalog, r.Comparison))
 	if err == nil && j.Context.Provider == Buildkite {
@@ -56,6 +57,18 @@ func (j *Job) leaveArtifacts(ctx context.Context, r *Review) {
 	if err != nil {
 		j.Say("Warning: the artifacts are not whole: %v", err)
 	}
+}
+
+// hideFromGit creates a folder that git ignores, since a later run in this checkout would take its
+// files for edits. A folder that exists may hold the user's files, and is left as it is.
+func hideFromGit(folder string) error {
+	if _, err := os.Stat(folder); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666)
 }
 
 func agent(ctx context.Context, input string, args ...string) error {
