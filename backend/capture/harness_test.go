@@ -18,6 +18,7 @@ import (
 	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/guard"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/source"
@@ -49,6 +50,7 @@ type rig struct {
 	config.Capture
 	info  manifest.BuildInfo
 	bases []*manifest.Build
+	guard *guard.Guard
 	store string
 	repo  *catalog.Repo
 }
@@ -71,7 +73,7 @@ func (r *rig) try(location string) (*manifest.Build, error) {
 		return nil, err
 	}
 	defer src.Close()
-	return capture.Run(r.Context(), capture.Request{Source: src, Settings: r.Capture, Rules: pixel.DefaultRules(), Repo: r.repo, Info: r.info, Bases: r.bases})
+	return capture.Run(r.Context(), capture.Request{Source: src, Settings: r.Capture, Rules: pixel.DefaultRules(), Repo: r.repo, Info: r.info, Bases: r.bases, Guard: r.guard})
 }
 
 func (r *rig) capture(location string) build {
