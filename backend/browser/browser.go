@@ -31,7 +31,7 @@ type Options struct {
 	// Offline keeps the browser from connecting to anything but Hosts.
 	Offline bool
 	Hosts   []string
-	// Gate, if set, carries every connection that the browser makes. With Offline it makes none.
+	// Gate, if set, carries every connection that a tab makes. With Offline there are none.
 	Gate Gate
 }
 

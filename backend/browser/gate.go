@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/mafredri/cdp/protocol/target"
 	"github.com/tidwall/gjson"
 )
 
@@ -19,17 +20,30 @@ type Gate interface {
 // ErrUnguardable is for a gate together with a browser that was started elsewhere.
 var ErrUnguardable = errors.New("a remote browser cannot be kept from private addresses: name a browser program on this machine")
 
-// proxyName is the one name that a gated browser can resolve.
-const proxyName = "gate.invalid"
+const (
+	// proxyName is the one name that a gated browser can resolve.
+	proxyName = "gate.invalid"
+	// Loopback and link-local addresses bypass a proxy by default.
+	noBypass = "<-loopback>"
+)
 
 func gateFlags(gate Gate) []string {
 	return []string{
-		"--proxy-server=socks5://" + proxyName,
-		// Loopback and link-local addresses bypass a proxy by default.
-		"--proxy-bypass-list=<-loopback>",
+		// Only tabs are given the gate. The browser's own requests, such as for updates, go nowhere.
+		"--proxy-server=socks5://nowhere.invalid",
+		"--proxy-bypass-list=" + noBypass,
 		// Whatever would go round the proxy finds no address, not even for an IP literal.
 		"--host-resolver-rules=MAP " + proxyName + " " + gate.Proxy() + ", MAP * ~NOTFOUND",
 	}
+}
+
+// contextArgs describe a tab's browser context, which its popups and workers share.
+func (b *Browser) contextArgs() *target.CreateBrowserContextArgs {
+	args := target.NewCreateBrowserContextArgs().SetDisposeOnDetach(true)
+	if b.gate != nil {
+		args.SetProxyServer("socks5://" + proxyName).SetProxyBypassList(noBypass)
+	}
+	return args
 }
 
 // WebRTC sends UDP without the resolver or a proxy. The headless shell reads the first switch, and a

@@ -47,7 +47,7 @@ type Tab struct {
 func (b *Browser) NewTab(ctx context.Context, options TabOptions) (*Tab, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	created, err := b.root.Target.CreateBrowserContext(ctx, target.NewCreateBrowserContextArgs().SetDisposeOnDetach(true))
+	created, err := b.root.Target.CreateBrowserContext(ctx, b.contextArgs())
 	if err != nil {
 		return nil, cause(err)
 	}
