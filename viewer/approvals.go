@@ -25,6 +25,17 @@ const maxVerdictBytes = 8 << 20
 
 var errBadVerdict = errors.New("the request is not a verdict")
 
+// Reviewer says whose the verdicts are, and what may post a repo's statuses after them.
+type Reviewer struct {
+	Name   func(context.Context) string
+	GitHub func(ctx context.Context, repo string) forge.Access
+}
+
+var localUser = Reviewer{
+	Name:   func(ctx context.Context) string { return git.User(ctx, ".") },
+	GitHub: func(context.Context, string) forge.Access { return forge.AccessFrom(os.Getenv) },
+}
+
 // verdictRequest names changes by their tokens, so a page can judge only what the builds hold.
 type verdictRequest struct {
 	Base     string           `json:"base"`
@@ -54,7 +65,7 @@ func (s *storeRoutes) decide(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(baseErr, headErr); err != nil {
 		return err
 	}
-	approvals, err := review.DecideByToken(ctx, s.catalog, base, head, map[manifest.Verdict][]string{request.Verdict: request.Changes}, git.User(ctx, "."))
+	approvals, err := review.DecideByToken(ctx, s.catalog, base, head, map[manifest.Verdict][]string{request.Verdict: request.Changes}, s.reviewer.Name(ctx))
 	if err != nil {
 		return err
 	}
@@ -77,7 +88,7 @@ func (s *storeRoutes) decide(w http.ResponseWriter, r *http.Request) error {
 func (s *storeRoutes) follow(ctx context.Context, repo *catalog.Repo, head *manifest.Build) {
 	s.following.Lock()
 	defer s.following.Unlock()
-	if _, err := gate.Follow(ctx, repo, head, forge.AccessFrom(os.Getenv)); err != nil && !errors.Is(err, forge.ErrNoToken) {
+	if _, err := gate.Follow(ctx, repo, head, s.reviewer.GitHub(ctx, repo.Name())); err != nil && !errors.Is(err, forge.ErrNoToken) {
 		slog.Warn("the verdict is stored, and the pull request's status will follow on its next run", "cause", err)
 	}
 }

@@ -24,11 +24,12 @@ var pageTemplate string
 // Host tells the page what serves it.
 type Host string
 
-// The three ways in which the viewer runs.
+// The ways in which the viewer runs.
 const (
 	Static  Host = "static"
 	Live    Host = "live"
 	Desktop Host = "desktop"
+	Server  Host = "server"
 )
 
 const (

@@ -21,7 +21,10 @@ import (
 // Handler serves the viewer and the parts of a store that it reads, at the paths that a published
 // store has. The indexes are made on request, so no indexer needs to have run. Without a catalog
 // it serves the viewer alone.
-func Handler(c *catalog.Catalog, host Host) http.Handler {
+func Handler(c *catalog.Catalog, host Host) http.Handler { return HandlerFor(c, host, localUser) }
+
+// HandlerFor is Handler for a reviewer other than the one at this machine.
+func HandlerFor(c *catalog.Catalog, host Host, reviewer Reviewer) http.Handler {
 	mux := http.NewServeMux()
 	servePage := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
@@ -35,7 +38,7 @@ func Handler(c *catalog.Catalog, host Host) http.Handler {
 		})
 	}
 	if c != nil {
-		s := &storeRoutes{catalog: c}
+		s := &storeRoutes{catalog: c, reviewer: reviewer}
 		mux.Handle("GET /"+manifest.IndexKey, stored(s.index))
 		mux.Handle("GET /{dir}/"+manifest.IndexKey, stored(s.repoIndex))
 		mux.Handle("GET /"+manifest.FlakyKey("{dir}"), stored(s.flaky))
@@ -67,7 +70,8 @@ func (serve stored) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 type storeRoutes struct {
-	catalog *catalog.Catalog
+	catalog  *catalog.Catalog
+	reviewer Reviewer
 	// names maps a repo's folder to its name.
 	names sync.Map
 	// following lets one status be posted at a time.
@@ -181,6 +185,6 @@ func send(w http.ResponseWriter, contentType, cacheControl string, data []byte) 
 
 func describe(w http.ResponseWriter, contentType, cacheControl string, size int64) {
 	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Cache-Control", cacheControl)
+	w.Header().Add("Cache-Control", cacheControl)
 	w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
 }

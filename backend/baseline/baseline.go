@@ -78,14 +78,15 @@ func (l *Loop) follow(ctx context.Context, name manifest.PointerName) (*manifest
 
 // Check compares a new build with the baseline, and remembers it for Approve.
 func (l *Loop) Check(ctx context.Context, head *manifest.Build) (*Check, error) {
-	check, err := l.compare(ctx, head)
+	check, err := l.Compare(ctx, head)
 	if err != nil {
 		return nil, err
 	}
 	return check, l.Repo.SetPointer(ctx, manifest.Pointer{PointerName: l.own(manifest.Checked), Build: head.ID, Base: check.Base, Folder: l.Folder})
 }
 
-func (l *Loop) compare(ctx context.Context, head *manifest.Build) (*Check, error) {
+// Compare is Check, and remembers nothing.
+func (l *Loop) Compare(ctx context.Context, head *manifest.Build) (*Check, error) {
 	check := &Check{keeper: l.keeper()}
 	base, err := check.keeper.load(ctx, head)
 	if err != nil {
@@ -147,7 +148,7 @@ func (l *Loop) Approve(ctx context.Context, patterns []string, author string) (a
 		return nil, err
 	}
 	err = store.RetryConflicts(ctx, func() error {
-		check, err := l.compare(ctx, head)
+		check, err := l.Compare(ctx, head)
 		if err != nil {
 			return err
 		}

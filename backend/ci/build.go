@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/source"
@@ -42,7 +43,7 @@ func (j *Job) runBuildCommand(ctx context.Context, folder string, env []string) 
 	}
 	// A bundler can copy its environment into files that are then stored and hosted. The variables
 	// stay set, because Yarn refuses an .npmrc that names one which is not.
-	for _, name := range forge.TokenVariables {
+	for _, name := range append([]string{api.TokenVariable}, forge.TokenVariables...) {
 		if os.Getenv(name) != "" {
 			env = append(env, name+"=")
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/onionskin/onionskin/backend/git"
 	"github.com/onionskin/onionskin/backend/hosting"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/remote"
 	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
@@ -28,6 +29,8 @@ type Job struct {
 	Checkout git.Context
 	Config   config.CI
 	Store    Store
+	// Server, if set, takes the shots in place of a browser here.
+	Server *remote.Client
 	// Shard is zero for a run that shoots everything.
 	Shard shard.Spec
 	// Capture lacks only its source.
@@ -84,6 +87,11 @@ func (j *Job) Start(ctx context.Context) (err error) {
 	j.Say = func(format string, args ...any) { say("%s", j.access.Redact(fmt.Sprintf(format, args...))) }
 	j.connect(ctx)
 	j.Capture.Settings.Full = j.Capture.Settings.Full || j.label(j.Config.FullReviewLabels) != ""
+	if j.Server != nil {
+		if j.Config.ViewerURL = cmp.Or(j.Config.ViewerURL, j.Server.URL+"/"); j.Shard.Count > 1 {
+			return errors.New("--shard needs a browser here, and not --server: a server divides a build by itself")
+		}
+	}
 	if j.Store.Unshared {
 		j.Config.ViewerURL, j.Config.PublicURL = "", ""
 	} else if j.Capture.Keep {
@@ -132,10 +140,18 @@ func (j *Job) whileAnnounced(ctx context.Context) func(*error) {
 	}
 }
 
+// take is capture.Shoot, here or on the server.
+func (j *Job) take(ctx context.Context, request capture.Request) (*manifest.Build, error) {
+	if j.Server != nil {
+		return j.Server.Shoot(ctx, request, j.Context.Head)
+	}
+	return capture.Shoot(ctx, request)
+}
+
 // shoot returns the commit's whole build. To all shards but the last it returns the error waiting.
 func (j *Job) shoot(ctx context.Context, request capture.Request) (*manifest.Build, error) {
 	if j.Shard.Count <= 1 || j.Store.Unshared {
-		return capture.Shoot(ctx, request)
+		return j.take(ctx, request)
 	}
 	outcome, err := shard.Shoot(ctx, request, j.Shard)
 	if err != nil {

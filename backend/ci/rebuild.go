@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/git"
 	"github.com/onionskin/onionskin/backend/manifest"
 )
@@ -61,7 +60,11 @@ func (j *Job) rebuild(ctx context.Context, commit string) (*manifest.Build, erro
 	info.Branch, info.Tree, info.Dirty, request.Keep = j.Context.BaseBranch, "", false, true
 	info.LiveURL = ""
 	derive(info, "built by the run that needed it as a base")
-	return capture.Run(ctx, request)
+	build, err := j.take(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return build, request.Repo.PutBuild(ctx, build)
 }
 
 // movedTo returns the environment with each variable that points into the checkout, such as

@@ -95,7 +95,7 @@ func (j *Job) shootBoth(ctx context.Context, request capture.Request, stored *ma
 	sides := [2]map[string]*manifest.Shot{{}, {}}
 	for side, r := range []capture.Request{request, revived} {
 		r.Again, r.Keep, r.Progress = shots, false, nil
-		build, err := capture.Shoot(ctx, r)
+		build, err := j.take(ctx, r)
 		if err != nil {
 			return nil, nil, err
 		}

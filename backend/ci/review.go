@@ -147,7 +147,7 @@ func (j *Job) matchEnvironment(ctx context.Context, b *base, head *manifest.Buil
 	}
 	request.Info.Fork = request.Info.Fork || head.Fork
 	request.Settings.Full = request.Settings.Full || !j.Config.Baselines
-	again, err := capture.Shoot(ctx, request)
+	again, err := j.take(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,11 @@ var ErrNoToken = errors.New("GITHUB_TOKEN is not set")
 const requestTimeout = 30 * time.Second
 
 // Access is a token, and the one API that it may be sent to. An empty API is github.com's.
-type Access struct{ Token, API string }
+type Access struct {
+	Token, API string
+	// Only, if set, is the owner/name of the one repository that it may be used for.
+	Only string
+}
 
 // AccessFrom reads the environment. Nothing in a checkout or a store can redirect a token.
 func AccessFrom(getenv func(string) string) (a Access) {
@@ -63,6 +67,9 @@ func (a Access) Open(address string) (*Repo, error) {
 	owner, name, _ := strings.Cut(strings.Trim(site.Path, "/"), "/")
 	if !isName(owner) || !isName(name) {
 		return nil, fmt.Errorf("%q is not a GitHub repository: set github.repo to its owner/name", address)
+	}
+	if a.Only != "" && !strings.EqualFold(a.Only, owner+"/"+name) {
+		return nil, fmt.Errorf("this project posts statuses to %s, and not to %s/%s", a.Only, owner, name)
 	}
 	// Waiting for a limit is done here, with a bound.
 	options := []github.ClientOptionsFunc{

@@ -19,7 +19,7 @@ var hashedName = sync.OnceValue(func() *regexp.Regexp {
 
 // headers depend on the name alone, so they hold for a copy in another folder.
 func headers(name string) store.PutOptions {
-	options := store.PutOptions{ContentType: contentType(name), CacheControl: store.Revalidate}
+	options := store.PutOptions{ContentType: ContentType(name), CacheControl: store.Revalidate}
 	// A plain word, as in theme-defaults.css, is not taken for a hash.
 	if m := hashedName().FindStringSubmatch(name); m != nil && (m[2] != "" || m[1][1:] != strings.ToLower(m[1][1:])) {
 		options.CacheControl = store.Immutable
@@ -27,8 +27,8 @@ func headers(name string) store.PutOptions {
 	return options
 }
 
-// contentType spells out the types that Go's table lacks, or that a machine's own can get wrong.
-func contentType(name string) string {
+// ContentType spells out the types that Go's table lacks, or that a machine's own can get wrong.
+func ContentType(name string) string {
 	switch extension := strings.ToLower(path.Ext(name)); extension {
 	case ".js", ".mjs", ".cjs":
 		return "text/javascript; charset=utf-8"

@@ -4,8 +4,10 @@ import "strings"
 
 // The keys at the root of a store. No repo's folder can have one of these names.
 const (
-	FormatKey     = "format.json"
-	IndexKey      = "index.json"
+	FormatKey = "format.json"
+	IndexKey  = "index.json"
+	// ServerFolder holds a capture server's SQLite file, in a store that is a folder.
+	ServerFolder  = "_server"
 	ViewerPageKey = "index.html"
 	ViewerFolder  = "_viewer"
 	// ThumbnailsFolder is apart from the repos, so that it alone can be made public.
@@ -13,7 +15,9 @@ const (
 )
 
 // Reserved reports whether a folder at the root of a store is no repo's.
-func Reserved(folder string) bool { return folder == ViewerFolder || folder == ThumbnailsFolder }
+func Reserved(folder string) bool {
+	return folder == ViewerFolder || folder == ThumbnailsFolder || folder == ServerFolder
+}
 
 // The folders below a repo's own.
 const (

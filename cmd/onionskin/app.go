@@ -17,6 +17,7 @@ import (
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/flags"
 	"github.com/onionskin/onionskin/backend/git"
+	"github.com/onionskin/onionskin/backend/remote"
 )
 
 // app is what all commands share. A flag that is bound to a field of config overrides the file,
@@ -27,6 +28,10 @@ type app struct {
 	// home is the project's folder.
 	home string
 	json bool
+	// server, if set, stands in for the store and the browser. It is never read from the file, since
+	// a branch could then send a token anywhere.
+	server string
+	client *remote.Client
 }
 
 func newApp() *app {
@@ -43,6 +48,7 @@ func (a *app) addCommonFlags(set *pflag.FlagSet) {
 	set.BoolVar(&c.S3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
 	set.StringVar(&c.S3.Profile, "s3-profile", "", "the AWS profile to take credentials from")
 	set.BoolVar(&c.S3.InstanceRole, "s3-instance-role", false, "take credentials from the cloud machine's own role")
+	set.StringVar(&a.server, "server", "", "`URL` of a capture server, in place of a store and a browser; its token is ONIONSKIN_TOKEN")
 	set.StringVar(&a.configPath, "config", "", "the configuration file (default: "+config.FileName+")")
 	set.BoolVar(&a.json, "json", false, "print one JSON object")
 }
@@ -92,7 +98,14 @@ func remember(value pflag.Value) func() error {
 }
 
 func (a *app) openCatalog(ctx context.Context) (*catalog.Catalog, error) {
-	return catalog.Open(ctx, a.location())
+	if a.server == "" {
+		return catalog.Open(ctx, a.location())
+	}
+	client, err := a.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.New(ctx, client)
 }
 
 func (a *app) location() catalog.Location {

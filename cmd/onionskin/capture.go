@@ -45,6 +45,9 @@ func newCapture(a *app) *cobra.Command {
 		Args: takes(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
+			if a.server != "" && (cmd.Flags().Changed("repeat") || cmd.Flags().Changed("shard")) {
+				return errors.New("--repeat and --shard need a browser here, and not --server: a server divides a build by itself")
+			}
 			if cmd.Flags().Changed("repeat") {
 				return a.captureRepeatedly(cmd, args[0], &flags, repeat)
 			}
@@ -180,6 +183,9 @@ func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *pr
 }
 
 func (a *app) capture(ctx context.Context, location string, flags *captureFlags) (*catalog.Catalog, *manifest.Build, error) {
+	if a.server != "" {
+		return a.captureBy(ctx, location, flags, a.runOnServer)
+	}
 	return a.captureBy(ctx, location, flags, capture.Run)
 }
 
@@ -207,7 +213,7 @@ func (a *app) captureBy(ctx context.Context, location string, flags *captureFlag
 	if err != nil {
 		return nil, nil, err
 	}
-	if build != nil {
+	if build != nil && a.server == "" {
 		refresh(ctx, request.Repo)
 	}
 	return cat, build, nil

@@ -18,8 +18,7 @@ import (
 func init() { commands = append(commands, newCheck) }
 
 func newCheck(a *app) *cobra.Command {
-	var flags captureFlags
-	var files report.Files
+	var c checkCommand
 	cmd := &cobra.Command{
 		Use:   "check SOURCE",
 		Short: "Capture, and compare with the approved baseline",
@@ -30,36 +29,48 @@ or the differences may be the environment's.`,
 		Example: `  onionskin check storybook-static
   onionskin check dist --baseline-dir screenshots --junit out/junit.xml --report out/report.html`,
 		Args: takes(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			cat, head, err := a.capture(ctx, args[0], &flags)
-			if err != nil {
-				return err
-			}
-			if flags.explain {
-				fmt.Fprint(os.Stderr, report.Reasons(head, true))
-			}
-			loop, err := a.loop(cmd, cat, head.Repo, head.Branch)
-			if err != nil {
-				return err
-			}
-			uncovered, err := loop.Uncovered(a.config.Components, head)
-			if err != nil {
-				return err
-			}
-			check, err := loop.Check(ctx, head)
-			if err != nil {
-				return err
-			}
-			return a.concludeCheck(ctx, cmd, loop, check, uncovered, &files)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(a, cmd, args[0]) },
 	}
-	flags.add(cmd.Flags(), &a.config.Capture)
-	flags.addBase(cmd.Flags())
-	addReportFlags(cmd.Flags(), &files)
-	a.addBaselineFlag(cmd.Flags())
-	cmd.Flags().StringArrayVar(&a.config.Components, "components", nil, "fail if a folder that matches this `glob` has no story; repeatable")
+	c.add(a, cmd.Flags())
 	return cmd
+}
+
+// checkCommand is check, and upload --wait.
+type checkCommand struct {
+	flags captureFlags
+	files report.Files
+}
+
+func (c *checkCommand) add(a *app, flags *pflag.FlagSet) {
+	c.flags.add(flags, &a.config.Capture)
+	c.flags.addBase(flags)
+	addReportFlags(flags, &c.files)
+	a.addBaselineFlag(flags)
+	flags.StringArrayVar(&a.config.Components, "components", nil, "fail if a folder that matches this `glob` has no story; repeatable")
+}
+
+func (c *checkCommand) run(a *app, cmd *cobra.Command, location string) error {
+	ctx := cmd.Context()
+	cat, head, err := a.capture(ctx, location, &c.flags)
+	if err != nil {
+		return err
+	}
+	if c.flags.explain {
+		fmt.Fprint(os.Stderr, report.Reasons(head, true))
+	}
+	loop, err := a.loop(cmd, cat, head.Repo, head.Branch)
+	if err != nil {
+		return err
+	}
+	uncovered, err := loop.Uncovered(a.config.Components, head)
+	if err != nil {
+		return err
+	}
+	check, err := loop.Check(ctx, head)
+	if err != nil {
+		return err
+	}
+	return a.concludeCheck(ctx, cmd, loop, check, uncovered, &c.files)
 }
 
 func (a *app) addBaselineFlag(flags *pflag.FlagSet) {

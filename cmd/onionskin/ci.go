@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/ci"
 	"github.com/onionskin/onionskin/backend/forge"
@@ -57,6 +58,12 @@ func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 			}
 			defer func() { job.Store.Close() }()
 			_, job.Capture, job.Checkout, err = a.captureRequest(ctx, &flags, meter, func(ctx context.Context) (_ *catalog.Catalog, err error) {
+				// A run that gets no secrets has no token either, and does without the server.
+				if a.server != "" && (!job.Context.Restricted || os.Getenv(api.TokenVariable) != "") {
+					job.Store.Catalog, err = a.openCatalog(ctx)
+					job.Store.Location, job.Server = a.location(), a.client
+					return job.Store.Catalog, err
+				}
 				job.Store, err = ci.OpenStore(ctx, a.location(), job.Context, say)
 				return job.Store.Catalog, err
 			})
