@@ -56,16 +56,16 @@ var quietFlags = []string{
 
 func (o *Options) flags(profile string) []string {
 	flags := append(append([]string{"--user-data-dir=" + profile}, renderFlags...), quietFlags...)
-	if o.Gate != nil {
+	if o.Gate != nil || o.Offline {
 		flags = append(flags, noUDPFlags...)
 	}
 	if o.Offline {
-		// The router refuses what it sees. These stop what it cannot see: sockets and WebRTC.
+		// The router refuses what it sees. This stops the sockets, which it cannot see.
 		rules := "MAP * ~NOTFOUND"
 		for _, host := range o.Hosts {
 			rules += ", EXCLUDE " + host
 		}
-		flags = append(flags, "--host-resolver-rules="+rules, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+		flags = append(flags, "--host-resolver-rules="+rules)
 		if len(o.Hosts) == 0 {
 			flags = append(flags, "--no-proxy-server")
 		}

@@ -42,7 +42,7 @@ func (r *run) blanketReason() string {
 	case r.repeated:
 		return "--repeat was given"
 	case r.plan.Full:
-		return "--full was given"
+		return "a full capture was asked for"
 	case r.Source.Files == nil:
 		return "what a server holds cannot be traced"
 	}

@@ -144,7 +144,9 @@ func (e *edit) cause() Cause {
 		element = e.base
 	}
 	c := Cause{Element: selector(element), Property: e.property, From: e.from, To: e.to, identity: e.identity, rank: e.rank}
-	c.change = c.Change()
+	if c.change = e.shared; c.change == "" {
+		c.change = c.Change()
+	}
 	from, to := sidesOf(e.property, e.from), sidesOf(e.property, e.to)
 	var changed []int
 	alike := true

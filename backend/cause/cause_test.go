@@ -75,16 +75,18 @@ func TestAPageAtTheLimitWithEveryRowChanged(t *testing.T) {
 
 func TestGeneratedNamesAreLeftOut(t *testing.T) {
 	for class, want := range map[string]string{
-		"btn btn-primary active":                  "a.btn.btn-primary",
-		"MuiButton-root css-1hw9j7s":              "a.MuiButton-root",
-		"sc-bdVaJa kXyzAb":                        "a",
-		"Button_root__x1Y2z":                      "a.Button_root",
-		"_title_1x2y3_12":                         "a.title",
-		"card__title card__title--large":          "a.card__title.card__title--large",
-		"navItem svelte-1a2b3c":                   "a.navItem",
-		"col-md-6 h1":                             "a.col-md-6.h1",
-		"px-4 py-2 hover:bg-blue-500 rounded-md ": "a",
-		"header-3f9a2c":                           "a.header",
+		"btn btn-primary active":                       "a.btn.btn-primary",
+		"MuiButton-root css-1hw9j7s":                   "a.MuiButton-root",
+		"MuiPaper-root MuiPaper-rounded MuiAlert-root": "a.MuiAlert-root",
+		"_r_1_-label":                                  "a",
+		"sc-bdVaJa kXyzAb":                             "a",
+		"Button_root__x1Y2z":                           "a.Button_root",
+		"_title_1x2y3_12":                              "a.title",
+		"card__title card__title--large":               "a.card__title.card__title--large",
+		"navItem svelte-1a2b3c":                        "a.navItem",
+		"col-md-6 h1":                                  "a.col-md-6.h1",
+		"px-4 py-2 hover:bg-blue-500 rounded-md ":      "a",
+		"header-3f9a2c":                                "a.header",
 	} {
 		if got := ownName(&node{Tag: "a", Class: class, ID: ":r1:"}); got != want {
 			t.Errorf("%q is %s, want %s", class, got, want)

@@ -26,9 +26,11 @@ type edit struct {
 	property, from, to string
 	// identity is the same for edits that a reviewer would judge as one.
 	identity string
-	rank     rank
-	moves    bool
-	area     area
+	// shared words that, if the property and the values say more.
+	shared string
+	rank   rank
+	moves  bool
+	area   area
 	// origin is the edit that this one follows from, or itself.
 	origin *edit
 }
@@ -168,7 +170,9 @@ func (d *differ) compareContent(base, head *node) {
 		}
 	case base.Text != head.Text && !isCutAlike(base.Text, head.Text):
 		from, to := differing(base.Text, head.Text)
-		changed("text", excerpt(base.Text, from), excerpt(head.Text, to), ofContent).identity = "text\x00" + base.Text[from[0]:from[1]] + "\x00" + head.Text[to[0]:to[1]]
+		was, is := base.Text[from[0]:from[1]], head.Text[to[0]:to[1]]
+		e := changed("text", excerpt(base.Text, from), excerpt(head.Text, to), ofContent)
+		e.identity, e.shared = "text\x00"+was+"\x00"+is, Cause{Property: "text", From: shorten(was), To: shorten(is)}.Change()
 	}
 	switch {
 	case base.Tag != head.Tag:

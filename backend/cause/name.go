@@ -10,7 +10,7 @@ const (
 )
 
 // generators start the names that CSS-in-JS libraries and frameworks make up.
-var generators = []string{"css-", "sc-", "jsx-", "svelte-", "astro-", "ng-", "emotion-", "jss", "makeStyles-", "radix-", "headlessui-", "react-aria", "storybook-", "sb-"}
+var generators = []string{"css-", "sc-", "jsx-", "svelte-", "astro-", "ng-", "emotion-", "jss", "makeStyles-", "radix-", "headlessui-", "react-aria", "storybook-", "sb-", "_r_", "_R_"}
 
 // ownName is a tag with the id or the classes that a person gave it.
 func ownName(n *node) string {
@@ -19,6 +19,12 @@ func ownName(n *node) string {
 		return name + "#" + id
 	}
 	classes := strings.Fields(n.Class)
+	// A component that is built on others has the root class of each, and its own comes last.
+	for i := len(classes) - 1; i > 0; i-- {
+		if class := readable(classes[i]); strings.HasSuffix(class, "-root") && strings.HasSuffix(classes[0], "-root") {
+			return name + "." + class
+		}
+	}
 	// A class such as card__title or MuiCard-root stays telling among many.
 	utilities, shown := len(classes) > maxClasses || strings.ContainsAny(n.Class, ":[/"), 0
 	for _, class := range classes {
@@ -96,13 +102,18 @@ func isHash(word string, expected bool) bool {
 	return inner || digits >= 4 || runs >= 2 && capitals < len(word)-1 && len(word) <= 10 || len(word) <= 7 && capitals > 0 && (runs > 0 || vowels == 0) && word[0] >= 'a'
 }
 
-// selector names an element for a reader. A bare div or span is placed by the nearest element that says more.
+// selector names an element for a reader. A part of a shadow tree is placed by its host, and a bare
+// div or span by the nearest element that says more.
 func selector(n *node) string {
 	switch {
+	case n.Tag == textTag && n.parent.Tag == "slot" && n.parent.host != nil:
+		return selector(n.parent.host)
 	case n.Tag == textTag:
 		return selector(n.parent)
 	case n.isPseudo():
 		return selector(n.parent) + n.Tag
+	case n.host != nil:
+		return n.host.name + " " + n.name
 	}
 	if isBare(n) {
 		for above := n.parent; above != nil && above.Tag != "body"; above = above.parent {
@@ -114,4 +125,4 @@ func selector(n *node) string {
 	return n.name
 }
 
-func isBare(n *node) bool { return n.name == "div" || n.name == "span" }
+func isBare(n *node) bool { return among("div span i b", n.name) }

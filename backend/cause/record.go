@@ -38,6 +38,7 @@ type record struct {
 // node is an element, a pseudo-element or a run of text.
 type node struct {
 	Parent int       `json:"parent"`
+	Host   int       `json:"host"`
 	Tag    string    `json:"tag"`
 	ID     string    `json:"id"`
 	Class  string    `json:"class"`
@@ -48,8 +49,9 @@ type node struct {
 	Opaque bool      `json:"opaque"`
 	Hidden bool      `json:"hidden"`
 
-	parent   *node
-	children []*node
+	// host is the element whose shadow tree it is in.
+	parent, host *node
+	children     []*node
 	// before and after are its siblings, and index its place among them.
 	before, after *node
 	index, depth  int
@@ -126,6 +128,9 @@ func (r *record) link(names map[string]string) error {
 		}
 		n.Image = r.expand(n.Image, names)
 		n.Opaque = n.Opaque || strings.Contains(n.Image+n.get("background-image"), unknownHash)
+		if n.Host > 0 && n.Host < i {
+			n.host = r.Elements[n.Host]
+		}
 		if i > 0 {
 			n.parent = r.Elements[n.Parent]
 			if n.index = len(n.parent.children); n.index > 0 {

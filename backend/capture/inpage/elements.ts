@@ -6,7 +6,7 @@ import type { Clip } from "./host";
 import type { Box } from "./masks";
 import { basicsOf, type Paint, paintOf } from "./paint";
 import { Addresses, canvasDigest, shapeDigest } from "./pictures";
-import { styleOf } from "./roots";
+import { shadowOf, styleOf } from "./roots";
 import { common, isAbove, isClear, isOpaque, overlap, type Rect, shifted, shownStart, textBox, within } from "./sight";
 
 const MAX_ENTRIES = 30_000;
@@ -19,6 +19,8 @@ const TYPED = /^(text|search|email|url|tel|number|button|submit|reset|date|time|
 interface Entry {
   parent: number;
   tag: string;
+  /** The entry of the element whose shadow tree it is in. */
+  host?: number | undefined;
   id?: string | undefined;
   class?: string | undefined;
   box: number[];
@@ -70,6 +72,7 @@ class Recorder {
   readonly entries: Entry[] = [];
   readonly styles = new Map<string, number>();
   readonly addresses = new Addresses();
+  readonly #hosts = new Map<Node, number>();
   readonly #covers: Cover[] = [];
   readonly #texts: { at: number; holder: Element; box: Rect; context: Context; blends: boolean }[] = [];
 
@@ -95,6 +98,9 @@ class Recorder {
     }
     entry.id = element.getAttribute("data-testid") || element.getAttribute("id") || undefined;
     entry.class = element.getAttribute("class") || undefined;
+    if (this.#hosts.size > 0) entry.host = this.#hosts.get(element.getRootNode());
+    const shadow = shadowOf(element);
+    if (shadow) this.#hosts.set(shadow, at);
 
     const children = this.#shownChildren(element, style);
     const text = LEAVES.has(tag) || children.some(isText);
@@ -111,7 +117,7 @@ class Recorder {
       if (!isText(child)) continue;
       // A framework makes several nodes of one sentence.
       const run = [child];
-      for (let next; (next = children[i + 1]) && isText(next); i++) run.push(next);
+      while (children[i + 1]?.nodeType === Node.TEXT_NODE) run.push(children[++i] as Text);
       this.#run(run, element, style, paint, inner);
     }
     if (plain) this.#pseudo(element, "::after", box, inner);
@@ -185,7 +191,9 @@ class Recorder {
       const box = node.data.trim() === "" ? undefined : textBox(node);
       if (box && box.right > box.left) {
         whole = whole ? { left: Math.min(whole.left, box.left), top: Math.min(whole.top, box.top), right: Math.max(whole.right, box.right), bottom: Math.max(whole.bottom, box.bottom) } : box;
-        if (!cut) text += (cut = !fits(box)) ? `${shownStart(node, fits).trimEnd()}…` : node.data;
+        if (cut) continue;
+        cut = !fits(box);
+        text += cut ? `${shownStart(node, fits).trimEnd()}…` : node.data;
       } else if (!box && !cut) text += " ";
     }
     const holder = nodes[0]?.parentElement ?? element;
