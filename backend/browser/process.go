@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,6 +19,9 @@ type process struct {
 	log     string
 	stopped sync.Once
 }
+
+// ErrNoSandbox means that the browser would not start without its sandbox.
+var ErrNoSandbox = errors.New("its sandbox needs user namespaces")
 
 const logName = "stderr.log"
 
@@ -68,7 +72,7 @@ func (p *process) startError(cause error) error {
 	case strings.Contains(p.log, "shared libraries"):
 		remedy = "Install the library that it names, or your system's own Chromium package, which brings them all."
 	case strings.Contains(p.log, "sandbox"):
-		remedy = "Its sandbox needs user namespaces: allow them for this user or container, or use your system's own Chromium package."
+		return fmt.Errorf("the browser %s did not start. It said:\n%s\n%w: allow them for this user or container, or use your system's own Chromium package", p.cmd.Path, p.log, ErrNoSandbox)
 	}
 	if p.log != "" {
 		return fmt.Errorf("the browser %s did not start. It said:\n%s\n%s", p.cmd.Path, p.log, remedy)

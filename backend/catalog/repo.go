@@ -25,6 +25,9 @@ func (c *Catalog) Repo(name string) *Repo {
 	return &Repo{catalog: c, name: name, dir: manifest.RepoDir(name)}
 }
 
+// RepoAt returns the repo in a folder, whose name may not be known. It serves to read blobs only.
+func (c *Catalog) RepoAt(dir string) *Repo { return &Repo{catalog: c, dir: dir} }
+
 // Name returns the repo's name as people write it.
 func (r *Repo) Name() string { return r.name }
 

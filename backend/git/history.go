@@ -49,7 +49,8 @@ func (h History) remote(ctx context.Context) string {
 	return chooseRemote(listing).name
 }
 
-func (h History) isShallow(ctx context.Context) bool {
+// IsShallow reports whether the clone lacks some of its history.
+func (h History) IsShallow(ctx context.Context) bool {
 	shallow, _ := run(ctx, h.Dir, "rev-parse", "--is-shallow-repository")
 	return shallow == "true"
 }
@@ -67,7 +68,7 @@ func (h History) until(ctx context.Context, branch string, found func() bool) (e
 		_, err := run(ctx, h.Dir, slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args[:1], []string{"--", remote, refspec}, args[1:])...)
 		return err
 	}
-	if !h.isShallow(ctx) {
+	if !h.IsShallow(ctx) {
 		err = fetch("--no-write-fetch-head")
 		found()
 		return err

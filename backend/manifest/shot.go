@@ -105,3 +105,6 @@ var separators = strings.NewReplacer("%", "%25", "@", "%40", "~", "%7E")
 func (s *Shot) HasImage() bool {
 	return s.Status == Captured || s.Status == Inherited
 }
+
+// Blobs lists all that the shot can name. Those that it lacks are empty.
+func (s *Shot) Blobs() []Blob { return []Blob{s.Image, s.Rows, s.Inputs, s.Elements, s.Motion} }

@@ -49,7 +49,7 @@ func (s *Shot) validate() error {
 	case s.From != "" && !ValidID(s.From):
 		return checkIDs(s.From)
 	}
-	return checkBlobs(s.Image, s.Rows, s.Inputs, s.Elements, s.Motion)
+	return checkBlobs(s.Blobs()...)
 }
 
 // Validate checks the names in a build's summary.

@@ -214,8 +214,7 @@ func newBuild(o *object, m *manifest.Build, find func(manifest.Blob) *object) *b
 	}
 	add(m.Files)
 	for i := range m.Shots {
-		shot := &m.Shots[i]
-		add(shot.Image, shot.Rows, shot.Inputs, shot.Elements, shot.Motion)
+		add(m.Shots[i].Blobs()...)
 	}
 	return b
 }

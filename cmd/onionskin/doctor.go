@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/onionskin/onionskin/backend/doctor"
+	"github.com/onionskin/onionskin/backend/progress"
+	"github.com/onionskin/onionskin/backend/report"
+	"github.com/onionskin/onionskin/backend/verify"
+)
+
+func init() { commands = append(commands, newDoctor) }
+
+func newDoctor(a *app) *cobra.Command {
+	var origin string
+	var verifies bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the browser, the store and the checkout, and say what to mend",
+		Long: `Checks the browser, its sandbox and its fonts, access to the store, conditional writes, CORS and git's
+depth. Exits with 2 if a check fails; a warning does not count.
+
+With --verify, it reads the whole store instead, and checks every hash.`,
+		Example: `  onionskin doctor --store s3://shots/ui
+  onionskin doctor --verify`,
+		Args: takes(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if verifies {
+				return a.verify(cmd)
+			}
+			checks := doctor.Examine(cmd.Context(), doctor.Patient{Config: a.config, Open: a.openCatalog, Server: a.server, Origin: origin})
+			var text strings.Builder
+			for _, check := range checks {
+				lines := strings.Split(printable(strings.TrimSpace(check.Detail+"\n"+check.Remedy)), "\n")
+				fmt.Fprintf(&text, "%-7s  %-18s  %s\n", check.Status, check.Name, strings.Join(lines, "\n"+strings.Repeat(" ", 29)))
+			}
+			return a.conclude(map[string]any{"checks": checks}, text.String(), doctor.Passed(checks), false)
+		},
+	}
+	cmd.Flags().StringVar(&a.config.Browser, "browser", "", "the browser's path or CDP URL (default: find one)")
+	cmd.Flags().StringVar(&origin, "origin", "", "check CORS for a viewer at this `URL` (default: viewerUrl, if it names a store)")
+	cmd.Flags().BoolVar(&verifies, "verify", false, "check every hash in the store, or in the repo that --repo names")
+	return cmd
+}
+
+func (a *app) verify(cmd *cobra.Command) error {
+	const maxListed = 50
+	found, err := a.verifyStore(cmd.Context(), cmd.Flags().Changed("repo"))
+	if err != nil {
+		return err
+	}
+	text := ""
+	for _, problem := range found.Problems[:min(len(found.Problems), maxListed)] {
+		text += report.Text(problem.Key+": "+problem.Error) + "\n"
+	}
+	text += fmt.Sprintf("Read %d builds and %d blobs, %.1f MB. ", found.Builds, found.Blobs, float64(found.Bytes)/1e6)
+	if n := len(found.Problems); n == 0 {
+		text += "Every hash is right, and nothing is missing.\n"
+	} else {
+		text += fmt.Sprintf("Problems: %d; --json lists them all.\nRestore those objects from a backup, or delete them and capture their builds again with --full.\n", n)
+	}
+	return a.conclude(found, text, len(found.Problems) == 0, false)
+}
+
+func (a *app) verifyStore(ctx context.Context, oneRepo bool) (verify.Report, error) {
+	cat, err := a.openExisting(ctx)
+	if err != nil {
+		return verify.Report{}, err
+	}
+	meter := progress.New(os.Stderr, "verifying")
+	defer meter.Close()
+	options := verify.Options{Progress: meter.Set}
+	if oneRepo {
+		options.Repo = a.config.Repo
+	}
+	return verify.Store(ctx, cat, options)
+}
