@@ -60,10 +60,7 @@ func PeakMB(cmd *exec.Cmd, allowed int) (int, error) {
 }
 
 func treeKB(pid string) (total int) {
-	rollup, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
-	if _, rest, ok := strings.Cut(string(rollup), "\nPss:"); ok {
-		total, _ = strconv.Atoi(strings.Fields(rest)[0])
-	}
+	total = kilobytes("/proc/"+pid+"/smaps_rollup", "Pss")
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
