@@ -3,7 +3,7 @@
 # The SIMD kernel needs this toolchain, which the go command fetches by itself.
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
-export PATH := $(CURDIR)/build/tools/bin:$(CURDIR)/build/tools/minio/bin:$(CURDIR)/build/tools/node/bin:$(PATH)
+export PATH := $(CURDIR)/build/tools/bin:$(CURDIR)/build/tools/minio/bin:$(CURDIR)/build/tools/postgres/bin:$(CURDIR)/build/tools/node/bin:$(PATH)
 # With a shell named, make finds programs on the PATH above.
 SHELL := /usr/bin/env bash
 
@@ -77,7 +77,7 @@ lint: $(NODE_TOOLS)
 test: test-go test-browser
 
 test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
-	scripts/need browser minio
+	scripts/need browser minio postgres
 	go test -timeout 30m ./...
 	GOEXPERIMENT= go test ./backend/pixel
 	GOOS=wasip1 GOARCH=wasm go test -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel

@@ -27,6 +27,7 @@ CREATE TABLE IF NOT EXISTS jobs (
   repo TEXT NOT NULL,
   summary TEXT NOT NULL,
   request TEXT NOT NULL,
+  status_commit TEXT NOT NULL,
   state TEXT NOT NULL,
   round INTEGER NOT NULL,
   started BIGINT NOT NULL,
@@ -35,6 +36,7 @@ CREATE TABLE IF NOT EXISTS jobs (
   outcome TEXT NOT NULL DEFAULT 'null'
 );
 CREATE INDEX IF NOT EXISTS jobs_by_start ON jobs (started);
+CREATE INDEX IF NOT EXISTS jobs_by_commit ON jobs (status_commit);
 
 CREATE TABLE IF NOT EXISTS tasks (
   job TEXT NOT NULL,

@@ -15,15 +15,16 @@ import (
 )
 
 const (
-	// An attempt reports its progress, and learns that it is over, this often.
-	reportInterval = 500 * time.Millisecond
-	// One that is over and does not stop within this time loses its slot all the same.
+	// An attempt that is over and does not stop within this time loses its slot all the same.
 	stopGrace = 15 * time.Second
 	// current holds for a task's row while the attempt $4 of the ticket $3 may write to it.
 	current = " WHERE job = $1 AND number = $2 AND ticket = $3 AND attempt = $4 AND state = 'capturing'"
 )
 
 var errStale = errors.New("the attempt is over: it was cancelled, or lost its lease")
+
+// reportInterval is how often an attempt reports its progress, and learns that it is over.
+func (q *Queue) reportInterval() time.Duration { return min(500*time.Millisecond, q.Lease/10) }
 
 // Attempt is one try at a task.
 type Attempt struct {
@@ -32,6 +33,8 @@ type Attempt struct {
 	Input  string
 	// Outputs are those of the job's other tasks, in order. Only the finishing task gets them.
 	Outputs []string
+	// AfterFailure tells the finishing task that a failure may have been reported on its commit.
+	AfterFailure bool
 
 	queue   *Queue
 	ticket  int64
@@ -68,7 +71,7 @@ func (a *Attempt) write(ctx context.Context, do func(*change)) error {
 
 // insist is write through a restart of the database, so that finished work is not done again.
 func (a *Attempt) insist(ctx context.Context, do func(*change)) error {
-	for deadline := time.Now().Add(a.queue.Lease); ; time.Sleep(reportInterval) {
+	for deadline := time.Now().Add(a.queue.Lease); ; time.Sleep(a.queue.reportInterval()) {
 		if err := a.write(ctx, do); err == nil || errors.Is(err, errStale) || time.Now().After(deadline) {
 			return err
 		}
@@ -90,6 +93,9 @@ func (q *Queue) claim(ctx context.Context, id int64, t ticket) (claimed *Attempt
 		if claimed = a; t.Number == api.FinishTask && c.err == nil {
 			a.Outputs, c.err = database.Select(ctx, c.tx, func(output *string) []any { return []any{output} },
 				"SELECT output FROM tasks WHERE job = $1 AND state = 'done' ORDER BY number", t.Job)
+			a.AfterFailure = c.Round > 1 || c.scan([]any{new(string)},
+				"SELECT other.id FROM jobs own JOIN jobs other ON other.status_commit = own.status_commit AND other.repo = own.repo "+
+					"WHERE own.id = $1 AND own.status_commit <> '' AND other.state = 'failed' LIMIT 1")
 		}
 		return nil
 	})
@@ -118,7 +124,8 @@ func (q *Queue) attempt(ctx context.Context, id int64, t ticket) error {
 			c.log(a.Number, a.attempt, "waiting: "+failure.Error())
 			retry = river.JobSnooze(outagePause)
 		case c.charge(a.Number, a.attempt, failure.Error(), errors.Is(failure, ErrFinal)):
-			retry = failure
+			// Text that Postgres refuses would fail River's whole batch of results.
+			retry = errors.New(database.Text(failure.Error()))
 		}
 	})
 	if err != nil {
@@ -161,7 +168,7 @@ func (a *Attempt) supervise(ctx context.Context) (Product, error) {
 		product, err = a.queue.Worker.Work(working, a)
 		ended <- err
 	}()
-	ticker := time.NewTicker(reportInterval)
+	ticker := time.NewTicker(a.queue.reportInterval())
 	defer ticker.Stop()
 	for reported := int64(0); ; {
 		select {

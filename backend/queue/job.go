@@ -27,8 +27,8 @@ func (q *Queue) Add(ctx context.Context, r api.Request) error {
 	summary := api.Summary{Project: r.Info.Project, Label: r.Info.Label, Branch: r.Info.Branch, Commit: r.Info.Commit, Subject: r.Info.Subject}
 	return q.db.InTx(ctx, func(tx *sql.Tx) error {
 		added, err := affects(tx.ExecContext(ctx,
-			"INSERT INTO jobs (id, repo, summary, request, state, round, started) VALUES ($1, $2, $3, $4, 'queued', 1, "+q.db.Now+") ON CONFLICT DO NOTHING",
-			r.ID, r.Repo, database.JSON{Of: summary}, database.JSON{Of: r}))
+			"INSERT INTO jobs (id, repo, summary, request, status_commit, state, round, started) VALUES ($1, $2, $3, $4, $5, 'queued', 1, "+q.db.Now+") ON CONFLICT DO NOTHING",
+			r.ID, r.Repo, database.JSON{Of: summary}, database.JSON{Of: r}, r.StatusCommit))
 		if !added {
 			return err
 		}

@@ -159,9 +159,15 @@ func (q *Queue) Start(ctx context.Context) error {
 	return nil
 }
 
-// Drain takes no more tasks, and waits for those under way.
+// Drain takes no more captures, waits for those under way, and finishes the jobs that they complete.
 func (q *Queue) Drain(ctx context.Context) error {
 	err := q.river.Stop(ctx)
+	// There may be no other instance to do it. What fails here stays in the queue.
+	unfinished, _ := database.Select(ctx, q.db, func(a *Attempt) []any { return []any{&a.Job.ID, &a.ticket} },
+		"SELECT job, ticket FROM tasks WHERE number = $1 AND state = 'queued' AND attempt = 0", api.FinishTask)
+	for i := range unfinished {
+		_ = q.attempt(ctx, unfinished[i].ticket, ticket{unfinished[i].Job.ID, api.FinishTask})
+	}
 	q.stopWatching()
 	q.watching.Wait()
 	_, _ = q.db.ExecContext(ctx, "DELETE FROM instances WHERE id = $1", q.id)

@@ -46,7 +46,8 @@ func (q *Queue) watch(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		bounded, cancel := context.WithTimeout(ctx, longestSilence)
+		// A wait for a frozen instance's lock must not hold up the next beat for too long.
+		bounded, cancel := context.WithTimeout(ctx, longestSilence/3)
 		err := q.beat(bounded)
 		// After an outage of the database, or its own, an instance gives the others time to be heard again.
 		if err != nil || time.Since(last) > q.silence()/2 {
@@ -67,9 +68,11 @@ func (q *Queue) watch(ctx context.Context) {
 }
 
 func (q *Queue) reclaim(ctx context.Context) error {
-	// A ticket that River has handed out, or given up on, has a short while to be claimed.
-	_, err := q.db.ExecContext(ctx, "UPDATE tasks SET lease = "+q.db.Now+" + $1 WHERE state = 'queued' AND lease = 0 AND NOT EXISTS "+
-		"(SELECT 1 FROM river_job r WHERE r.id = ticket AND r.state IN ('available', 'scheduled', 'retryable'))", q.silence().Milliseconds())
+	// A ticket that River has handed out, or given up on, has a short while to be claimed. One that
+	// is back in River's queue, as after a failure, keeps its place and its backoff.
+	const waiting = "EXISTS (SELECT 1 FROM river_job r WHERE r.id = ticket AND r.state IN ('available', 'scheduled', 'retryable'))"
+	_, err := q.db.ExecContext(ctx, "UPDATE tasks SET lease = CASE WHEN lease = 0 THEN "+q.db.Now+" + $1 ELSE 0 END "+
+		"WHERE state = 'queued' AND (lease > 0) = "+waiting, q.silence().Milliseconds())
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,8 @@ func (t *task) capture(ctx context.Context) (queue.Product, error) {
 		return queue.Product{}, fmt.Errorf("%w: %w", queue.ErrFinal, err)
 	}
 	defer t.source.Close()
+	// Fetching a large upload must not use up the lease of the first shot.
+	t.Logf(ctx, "fetched the upload")
 	if err := t.readBases(ctx); err != nil {
 		return queue.Product{}, err
 	}

@@ -43,7 +43,7 @@ func (t *task) finish(ctx context.Context) (queue.Product, error) {
 	} else {
 		err = t.publish(ctx, build, outcome)
 	}
-	if outcome.Counts = build.Counts; err == nil && t.Job.Round > 1 {
+	if outcome.Counts = build.Counts; err == nil && t.AfterFailure {
 		t.post(ctx, &t.Job, forge.Success, "Captured when run again")
 	}
 	return queue.Product{Outcome: outcome}, err

@@ -68,6 +68,9 @@ func (s *Server) setProject(c call) (_ any, err error) {
 	if err := checkName("a project's name", project.Name); err != nil {
 		return nil, err
 	}
+	if parts := strings.Split(project.GitHub, "/"); project.GitHub != "" && (len(parts) != 2 || slices.Contains(parts, "") || strings.ContainsAny(project.GitHub, ":?# ")) {
+		return nil, refuse(http.StatusBadRequest, "a project's GitHub repository is like acme/web, not %q", project.GitHub)
+	}
 	if len(project.Targets) > 0 {
 		_, err = s.offered(project.Targets)
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"net"
 	"net/http"
 	"time"
 
@@ -92,7 +93,7 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		http.Error(w, fmt.Sprintf("the request is larger than the limit of %d bytes", size.Limit), http.StatusRequestEntityTooLarge)
 	case isRefusal:
 		http.Error(w, err.Error(), refused.status)
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid), errors.Is(err, sql.ErrNoRows):
+	case isMissing(err):
 		http.Error(w, "not found", http.StatusNotFound)
 	case errors.Is(err, store.ErrConflict):
 		http.Error(w, store.ErrConflict.Error(), http.StatusPreconditionFailed)
@@ -104,6 +105,12 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		}
 		http.Error(w, "its database or store is failing, and its log has the cause", http.StatusServiceUnavailable)
 	}
+}
+
+// isMissing does not hold for the socket of a database that is restarting, though that is a missing file too.
+func isMissing(err error) bool {
+	_, unreachable := errors.AsType[*net.OpError](err)
+	return !unreachable && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) || errors.Is(err, sql.ErrNoRows))
 }
 
 // statusWriter remembers a reply's status.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"net/http"
 	"slices"
 	"strings"
@@ -42,8 +41,12 @@ func (s *Server) addJob(c call) (any, error) {
 		}
 		return job, err
 	}
-	if job, err := ownJob(); !errors.Is(err, fs.ErrNotExist) {
+	if job, err := ownJob(); !isMissing(err) {
 		return job, err
+	}
+	// The build would not be stored, and the older one would pass for it.
+	if _, err := s.catalog.Store().Stat(ctx, manifest.BuildKey(repo.Dir(), r.ID)); !isMissing(err) {
+		return nil, cmp.Or(err, refuse(http.StatusConflict, "the id %s is a build's", r.ID))
 	}
 	project, err := s.accounts.Project(ctx, repo.Name())
 	if err != nil {

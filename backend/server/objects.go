@@ -67,8 +67,10 @@ func (s *Server) get(c call) (_ any, err error) {
 }
 
 func (s *Server) put(c call) (any, error) {
-	if err := c.require(c.holder != nil); err != nil {
-		return nil, err
+	// A body is not given room until it is known to be wanted.
+	key := c.PathValue("key")
+	if dir, _ := partsOf(key); !c.writes(dir) && (c.holder == nil || key != manifest.IndexKey) {
+		return nil, c.require(false)
 	}
 	if c.ContentLength > api.MaxFileBytes {
 		return nil, &http.MaxBytesError{Limit: api.MaxFileBytes}
@@ -83,7 +85,7 @@ func (s *Server) put(c call) (any, error) {
 		return nil, invalid(err)
 	}
 	options := store.PutOptions{IfAbsent: c.Header.Get("If-None-Match") == "*", IfVersion: c.Header.Get(api.VersionHeader)}
-	return struct{}{}, s.scopeOf(c.rights).Put(c.Context(), c.PathValue("key"), data, options)
+	return struct{}{}, s.scopeOf(c.rights).Put(c.Context(), key, data, options)
 }
 
 func (s *Server) remove(c call) (any, error) {

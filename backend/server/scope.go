@@ -73,7 +73,7 @@ func (s scope) Put(ctx context.Context, key string, data []byte, options store.P
 		return nil
 	}
 	dir, folder := partsOf(key)
-	if err := s.require(s.sees(key) && key != manifest.FormatKey && s.writes(dir) && folder != manifest.TrashFolder); err != nil {
+	if err := s.require(s.sees(key) && key != manifest.FormatKey && s.writes(dir) && !strings.EqualFold(folder, manifest.TrashFolder)); err != nil {
 		return err
 	}
 	name := manifest.Blob(path.Base(key))
