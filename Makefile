@@ -12,7 +12,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop demo generate fresh lint test test-go test-browser test-affected bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale clean
+.PHONY: build desktop demo generate fresh lint test test-go test-browser test-affected bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
 
 # Without cgo, a program starts sooner: there is no C library to load.
 build:
@@ -91,7 +91,7 @@ test-affected: $(WORKLOAD_TOOLS)
 	scripts/need browser
 	go test ./backend/capture -v -count=1 -timeout 60m -run TestRandomEdits -all-edits -edit-seed $(or $(SEED),1)
 
-bench: bench-capture bench-viewer bench-diff bench-indexer bench-causes bench-scale
+bench: bench-capture bench-viewer bench-diff bench-indexer bench-causes bench-scale bench-server
 
 bench-capture: build $(NODE_TOOLS) bench/node_modules/.package-lock.json $(WORK)/bench-storybook/index.json $(WORK)/bench-storybook-large/index.json
 	scripts/need browser
@@ -119,6 +119,10 @@ bench-indexer:
 bench-scale: build $(NODE_TOOLS)
 	scripts/need browser
 	go run ./bench/scale -rows '$(ROWS)'
+
+bench-server: build $(WORK)/bench-storybook-large/index.json
+	scripts/need browser
+	go run ./bench/server -storybook $(WORK)/bench-storybook -edited $(WORK)/bench-storybook-edited -large $(WORK)/bench-storybook-large
 
 clean:
 	rm -rf build/bin build/work

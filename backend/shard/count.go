@@ -1,5 +1,8 @@
 package shard
 
+// DefaultSize is a server's shard, in captures.
+const DefaultSize = 500
+
 // Count is how many shards of about a size some captures make, for a queue whose workers take them
 // a number at a time. It is 1 for up to twice that size, which is not worth dividing.
 func Count(captures, size, slots int) int {

@@ -22,6 +22,7 @@ import (
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/render"
 	"github.com/onionskin/onionskin/backend/server"
+	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/store/s3"
 	"github.com/onionskin/onionskin/viewer"
 )
@@ -79,7 +80,7 @@ The first start prints an admin token, unless ONIONSKIN_TOKEN sets one.`,
 	flags.StringSliceVar(&options.Allow, "allow", nil, "a private `host`, address or range that pages may reach; repeatable")
 	flags.IntVar(&options.Slots, "concurrency", 1, "captures to run at once; each uses every core")
 	flags.IntVar(&options.Tabs, "workers", 0, "tabs that each capture shoots in (default: 1.5 a core)")
-	flags.IntVar(&options.ShardSize, "shard-size", 500, "shots in a shard; a build of more than twice as many is split")
+	flags.IntVar(&options.ShardSize, "shard-size", shard.DefaultSize, "shots in a shard; a build of more than twice as many is split")
 	flags.DurationVar(&options.Lease, "lease", 5*time.Minute, "how long an attempt may go without progress")
 	flags.BoolVar(&verbose, "verbose", false, "log every request")
 	return cmd
