@@ -16,14 +16,15 @@ var programs = []string{
 	"microsoft-edge", "microsoft-edge-stable", "msedge",
 }
 
-const howToInstall = `Run "onionskin browser install", or name Chrome, Chromium or Edge in ONIONSKIN_BROWSER`
+// HowToInstall ends the errors that another browser would mend.
+const HowToInstall = `Run "onionskin browser install", or name Chrome, Chromium or Edge in ONIONSKIN_BROWSER`
 
 // Find returns the path of the named browser or, without a name, of the best one on this machine.
 func Find(name string) (string, error) {
 	if name != "" {
 		path, err := exec.LookPath(name)
 		if err != nil {
-			return "", fmt.Errorf("cannot use the browser %q: %w. %s", name, errors.Unwrap(err), howToInstall)
+			return "", fmt.Errorf("cannot use the browser %q: %w. %s", name, errors.Unwrap(err), HowToInstall)
 		}
 		return path, nil
 	}
@@ -34,7 +35,7 @@ func Find(name string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", errors.New("no Chromium browser was found. " + howToInstall)
+	return "", errors.New("no Chromium browser was found. " + HowToInstall)
 }
 
 func candidates(goos string, getenv func(string) string) []string {

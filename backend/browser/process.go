@@ -67,7 +67,7 @@ func (p *process) stop() {
 
 // startError explains a stopped browser that never answered.
 func (p *process) startError(cause error) error {
-	remedy := howToInstall
+	remedy := HowToInstall
 	switch {
 	case strings.Contains(p.log, "shared libraries"):
 		remedy = "Install the library that it names, or your system's own Chromium package, which brings them all."

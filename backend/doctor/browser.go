@@ -31,13 +31,13 @@ func (p Patient) browser(ctx context.Context) []Check {
 	}
 	build, err := shootLetters(ctx, p.Config.Browser)
 	if err != nil {
-		const install = "Run onionskin browser install, or name Chrome, Chromium or Edge in ONIONSKIN_BROWSER."
+		cause, _, _ := strings.Cut(err.Error(), browser.HowToInstall)
 		sandbox := found("sandbox", Skipped, "the browser did not start")
 		if errors.Is(err, browser.ErrNoSandbox) {
 			sandbox = found("sandbox", Failure, "the browser cannot start its sandbox").
 				mendBy("Allow user namespaces for this user or container, or use your system's own Chromium package.")
 		}
-		return []Check{found("browser", Failure, "%v", err).mendBy(install), sandbox, found("fonts", Skipped, "the browser did not start")}
+		return []Check{found("browser", Failure, "%s", cause).mendBy("%s.", browser.HowToInstall), sandbox, found("fonts", Skipped, "the browser did not start")}
 	}
 	return []Check{found("browser", OK, "%s took a screenshot", build.Environment["browser"]), p.sandbox(), fonts(build)}
 }

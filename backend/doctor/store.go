@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -66,16 +67,14 @@ func (p Patient) access(ctx context.Context, cat *catalog.Catalog, inBucket bool
 
 // canCreate tries the nearest folder that exists.
 func canCreate(folder string) error {
-	for {
-		made, err := os.MkdirTemp(folder, ".onionskin-")
-		if err == nil {
-			return os.Remove(made)
-		}
-		if !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
-			return errors.Unwrap(err)
-		}
-		folder = filepath.Dir(folder)
+	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder) {
+		return canCreate(filepath.Dir(folder))
 	}
+	made, err := os.MkdirTemp(folder, ".onionskin-")
+	if err != nil {
+		return cmp.Or(errors.Unwrap(err), err)
+	}
+	return os.Remove(made)
 }
 
 func conditions(ctx context.Context, bucket *s3.Store, writable bool) Check {

@@ -80,6 +80,12 @@ func newRoot() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Example = "  source <(onionskin completion bash)"
+	for _, shell := range completion.Commands() {
+		shell.Example = "  onionskin completion " + shell.Name()
+	}
 	return root
 }
 
