@@ -1,5 +1,5 @@
-// Package flags gives the indexer and the desktop app the store flags and variables that the CLI
-// has, without the CLI's dependencies.
+// Package flags gives the CLI, the indexer and the desktop app the same store flags and variables,
+// without the CLI's dependencies.
 package flags
 
 import (
@@ -11,20 +11,22 @@ import (
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/config"
 )
 
-// Store declares the flags that fill a location. Its present URL is the default of --store.
-func Store(set *flag.FlagSet, location *catalog.Location) {
-	usage := "a folder, or s3://bucket/prefix"
-	if location.URL != "" {
-		usage += " (default " + location.URL + ")"
-	}
-	set.StringVar(&location.URL, "store", location.URL, usage)
-	set.StringVar(&location.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
-	set.StringVar(&location.Region, "s3-region", "", "the bucket's region")
-	set.BoolVar(&location.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
-	set.StringVar(&location.Profile, "s3-profile", "", "the AWS profile to sign in with")
-	set.BoolVar(&location.InstanceRole, "s3-instance-role", false, "sign in with the EC2 instance's role")
+// Store declares the flags that say where a store is. The present url is the default of --store.
+func Store(set *flag.FlagSet, url *string, s3 *config.S3) {
+	set.StringVar(url, "store", *url, "a folder, or s3://bucket/prefix")
+	set.StringVar(&s3.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
+	set.StringVar(&s3.Region, "s3-region", "", "the bucket's region")
+	set.BoolVar(&s3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
+	set.StringVar(&s3.Profile, "s3-profile", "", "the AWS profile to take credentials from")
+	set.BoolVar(&s3.InstanceRole, "s3-instance-role", false, "take credentials from the cloud machine's own role")
+}
+
+// Location is the store that those flags name.
+func Location(url string, s3 config.S3) catalog.Location {
+	return catalog.Location{URL: url, Endpoint: s3.Endpoint, Region: s3.Region, Profile: s3.Profile, PathStyle: s3.PathStyle, InstanceRole: s3.InstanceRole}
 }
 
 // Parse reads the arguments, then ONIONSKIN_SOME_NAME for each flag --some-name that was not given.
@@ -34,7 +36,12 @@ func Parse(set *flag.FlagSet, args []string, usage string, help io.Writer) error
 	switch err := set.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprintf(help, "%s\nFlags (each can also be a variable, such as ONIONSKIN_S3_ENDPOINT):\n", usage)
-		set.VisitAll(func(f *flag.Flag) { fmt.Fprintf(help, "  --%-18s %s\n", f.Name, f.Usage) })
+		set.VisitAll(func(f *flag.Flag) {
+			if f.Name == "store" && f.DefValue != "" {
+				f.Usage += " (default " + f.DefValue + ")"
+			}
+			fmt.Fprintf(help, "  --%-18s %s\n", f.Name, f.Usage)
+		})
 		return err
 	case err != nil:
 		return fmt.Errorf("%w; see %s --help", err, set.Name())

@@ -27,7 +27,7 @@ func Check(c *baseline.Check, inFolder bool, command func(...string) string) str
 			fmt.Fprintf(&out, "The baseline is for another environment. Its %s is %s, and here it is %s.\n",
 				Text(component.Name), Text(component.Base), Text(component.Head))
 		}
-		fmt.Fprintf(&out, "There is no baseline, so nothing was compared. To record these %s as the baseline:\n  %s\n",
+		fmt.Fprintf(&out, "There is no baseline, so nothing was compared. To record %s as the baseline:\n  %s\n",
 			count(c.Added, "shot"), command("approve"))
 		return out.String()
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/flags"
 	"github.com/onionskin/onionskin/backend/index"
 	"github.com/onionskin/onionskin/backend/retention"
@@ -36,9 +37,9 @@ type settings struct {
 
 // parse reads the flags, then the variable of each flag that was not given.
 func parse(args []string, help io.Writer) (settings, error) {
-	s := settings{location: catalog.Location{URL: ".onionskin"}, retention: retention.Defaults()}
+	s, c := settings{retention: retention.Defaults()}, config.Default()
 	set := flag.NewFlagSet("indexer", flag.ContinueOnError)
-	flags.Store(set, &s.location)
+	flags.Store(set, &c.Store, &c.S3)
 	set.Func("window", fmt.Sprintf("how many days the root index covers (default %dd)", index.DefaultWindowDays), func(text string) error {
 		days, err := strconv.Atoi(strings.TrimSuffix(text, "d"))
 		if err != nil || days < 1 || days > maxWindowDays {
@@ -64,5 +65,6 @@ func parse(args []string, help io.Writer) (settings, error) {
 			err = fmt.Errorf("--%s is an option of --gc: add that, or leave it out", f.Name)
 		}
 	})
+	s.location = flags.Location(c.Store, c.S3)
 	return s, err
 }

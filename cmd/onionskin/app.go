@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,14 +41,11 @@ func newApp() *app {
 
 func (a *app) addCommonFlags(set *pflag.FlagSet) {
 	c := &a.config
-	set.StringVar(&c.Store, "store", c.Store, "a folder, or s3://bucket/prefix")
+	storeFlags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.Store(storeFlags, &c.Store, &c.S3)
+	set.AddGoFlagSet(storeFlags)
 	set.StringVar(&c.Repo, "repo", "", "the repo's name in the store (default: the git remote's owner/name, else the folder's name)")
 	set.StringVar(&c.Project, "project", "", "one of several sources in the repo")
-	set.StringVar(&c.S3.Endpoint, "s3-endpoint", "", "URL of an S3-compatible server (default: AWS)")
-	set.StringVar(&c.S3.Region, "s3-region", "", "the bucket's region")
-	set.BoolVar(&c.S3.PathStyle, "s3-path-style", false, "put the bucket's name in the path, not in the host name")
-	set.StringVar(&c.S3.Profile, "s3-profile", "", "the AWS profile to take credentials from")
-	set.BoolVar(&c.S3.InstanceRole, "s3-instance-role", false, "take credentials from the cloud machine's own role")
 	set.StringVar(&a.server, "server", "", "`URL` of a capture server, in place of a store and a browser; its token is ONIONSKIN_TOKEN")
 	set.StringVar(&a.configPath, "config", "", "the configuration file (default: "+config.FileName+")")
 	set.BoolVar(&a.json, "json", false, "print one JSON object")
@@ -108,13 +106,7 @@ func (a *app) openCatalog(ctx context.Context) (*catalog.Catalog, error) {
 	return catalog.New(ctx, client)
 }
 
-func (a *app) location() catalog.Location {
-	s3 := a.config.S3
-	return catalog.Location{
-		URL: a.config.Store, Endpoint: s3.Endpoint, Region: s3.Region, Profile: s3.Profile,
-		PathStyle: s3.PathStyle, InstanceRole: s3.InstanceRole,
-	}
-}
+func (a *app) location() catalog.Location { return flags.Location(a.config.Store, a.config.S3) }
 
 // repoName is the repo that a ref without "repo@" belongs to.
 func (a *app) repoName(ctx context.Context) (string, error) {
@@ -124,7 +116,11 @@ func (a *app) repoName(ctx context.Context) (string, error) {
 	return git.RepoName(ctx, ".")
 }
 
+// printedJSON keeps an error that comes after a result from being a second object.
+var printedJSON bool
+
 func printJSON(value any) error {
+	printedJSON = true
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)

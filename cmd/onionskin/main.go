@@ -33,16 +33,20 @@ func main() {
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	err := newRoot().ExecuteContext(ctx)
-	code := errIncomplete
-	switch {
-	case err == nil:
+	root := newRoot()
+	err := root.ExecuteContext(ctx)
+	if err == nil {
 		return
-	case errors.As(err, &code):
-	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "onionskin: interrupted")
-	default:
+	}
+	code, said := errors.AsType[exitCode](err)
+	if !said {
+		if code = errIncomplete; ctx.Err() != nil {
+			err = errors.New("interrupted")
+		}
 		fmt.Fprintln(os.Stderr, "onionskin:", printable(err.Error()))
+		if asJSON, _ := root.PersistentFlags().GetBool("json"); asJSON && !printedJSON {
+			_ = printJSON(map[string]string{"error": err.Error()})
+		}
 	}
 	os.Exit(int(code))
 }

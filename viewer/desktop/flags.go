@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/flags"
 	"github.com/onionskin/onionskin/viewer/desktop/settings"
 )
@@ -26,9 +26,10 @@ Examples:
 
 // applyArguments takes a command line's defaults, and opens the store or link that it names.
 func (a *App) applyArguments(args []string, help io.Writer) error {
-	var location catalog.Location
+	var store string
+	var s3 config.S3
 	set := flag.NewFlagSet("onionskin-desktop", flag.ContinueOnError)
-	flags.Store(set, &location)
+	flags.Store(set, &store, &s3)
 	if err := flags.Parse(set, args, usage, help); err != nil {
 		return err
 	}
@@ -36,10 +37,10 @@ func (a *App) applyArguments(args []string, help io.Writer) error {
 		return errors.New("too many arguments, or a flag after the store: see onionskin-desktop --help")
 	}
 	a.defaults = settings.Connection{
-		Endpoint: location.Endpoint, Region: location.Region, PathStyle: location.PathStyle,
-		Profile: location.Profile, InstanceRole: location.InstanceRole,
+		Endpoint: s3.Endpoint, Region: s3.Region, PathStyle: s3.PathStyle,
+		Profile: s3.Profile, InstanceRole: s3.InstanceRole,
 	}
-	target := cmp.Or(set.Arg(0), location.URL)
+	target := cmp.Or(set.Arg(0), store)
 	if target == "" {
 		return nil
 	}
