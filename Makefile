@@ -82,7 +82,7 @@ test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 	GOEXPERIMENT= go test ./backend/pixel
 	GOOS=wasip1 GOARCH=wasm go test -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel
 
-test-browser: $(NODE_TOOLS) build desktop
+test-browser: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json build desktop
 	scripts/need browser minio
 	npx vitest run --config e2e/vitest.config.ts
 

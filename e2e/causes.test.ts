@@ -54,7 +54,7 @@ async function hugging(page: Page): Promise<boolean[]> {
   return outlines.map((outline, pane) => outline.map((edge, side) => (edge - elements[pane][side]) * (side < 2 ? -1 : 1)).every((gap) => gap >= 4 && gap <= 7));
 }
 
-test("lists a shot's causes as text, says what is unexplained, and finds shots by their explanation", async () => {
+test("lists a shot's causes as text, says what is unexplained, and finds shots by any cause", async () => {
   const page = await settled(`${await publish(await captureButtons())}${buttons}&id=/further.html`);
   await expect.poll(async () => (await causes(page).allTextContents()).toSorted()).toEqual([rounder, `h2: added “${markup}”`]);
   expect(await page.locator("main img").count()).toBe(0);
@@ -64,6 +64,8 @@ test("lists a shot's causes as text, says what is unexplained, and finds shots b
   await page.getByRole("note").getByText("nothing explains some pixels").waitFor();
   await page.getByRole("searchbox").fill("nothing explains");
   await expect.poll(() => listed(page)).toEqual(["unexplained.html"]);
+  await page.getByRole("searchbox").fill("onerror border-radius");
+  await expect.poll(() => listed(page)).toEqual(["further.html"]);
 });
 
 test("outlines a cause's element on both sides, in every view, zoomed and aligned", async () => {

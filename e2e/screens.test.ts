@@ -1,17 +1,14 @@
 // Every screen of the viewer, held to axe and to Onionskin itself.
-import { readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type axe from "axe-core";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { violations } from "./axe";
 import { open } from "./browser";
 import { buttons, captureButtons } from "./buttons";
 import { newFolder, run } from "./programs";
 import { publish } from "./published";
 import { addPast, comparison, past, pastRepo, shop } from "./shop";
 
-const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 /** Each screen's link, and what shows that it is ready. */
 const screens = [
   ["", ".result"],
@@ -24,12 +21,6 @@ const screens = [
   ["?r=nowhere", ".copyable"],
   [`${comparison}&id=Card--plain`, "canvas"],
 ];
-
-async function violations(page: Page): Promise<string[]> {
-  await page.evaluate(axeSource);
-  const found = await page.evaluate(async () => (await (window as unknown as { axe: typeof axe }).axe.run()).violations);
-  return found.filter(({ impact }) => impact === "serious" || impact === "critical").flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme", async (colorScheme) => {
   const url = await publish(addPast(shop()));

@@ -65,6 +65,12 @@ func sign(holder *account.Holder, dir, build string) string {
 
 func (s *Server) enterLive(c call) (any, error) {
 	dir, build := c.PathValue("dir"), c.PathValue("build")
+	if !c.reads(dir) && c.holder == nil && strings.Contains(c.Header.Get("Accept"), "text/html") {
+		// The viewer signs a person in, and sends them back.
+		c.w.Header().Set("Cache-Control", "no-store")
+		http.Redirect(c.w, c.Request, "/?live="+url.QueryEscape(c.URL.RequestURI()), http.StatusSeeOther)
+		return nil, nil
+	}
 	if err := c.require(c.reads(dir)); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 // Indexes and builds, fetched here and understood by the engine.
 import { engine } from "./engine/client";
+import { captureCommand, host } from "./host";
 import type { Index, RepoListing } from "./manifest";
 import { messageOf, type Problem, ProblemError } from "./problem";
+import { mayWrite, session } from "./server/session";
 import { findObject, readObject } from "./store";
 
 const rebuild = "indexer --store STORE";
@@ -49,7 +51,10 @@ export async function loadBuild(repo: string, project: string, ref: string): Pro
 }
 
 function noRepo(repo: string): Problem {
-  return { title: `No builds of “${repo}” were found`, advice: "Check the name in the link. If the repo does have builds, rebuild the index.", command: rebuild };
+  const title = `No builds of “${repo}” were found`;
+  if (!mayWrite(repo) && session.value.name) return { title, advice: `Your token is for ${session.value.project}. Check the name in the link, or sign in with another token.` };
+  if (host === "server") return { title, advice: "Check the name in the link, or upload a build.", command: captureCommand("storybook-static") };
+  return { title, advice: "Check the name in the link. If the repo does have builds, rebuild the index.", command: rebuild };
 }
 
 /** Puts advice to an error from the engine. */

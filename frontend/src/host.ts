@@ -1,5 +1,10 @@
-// The same files run on a static host, behind `onionskin view`, and in the desktop app.
-export const host = document.documentElement.dataset["host"] as "static" | "live" | "desktop";
+// The same files run on a static host, behind `onionskin view` or a capture server, and in the desktop app.
+export const host = document.documentElement.dataset["host"] as "static" | "live" | "server" | "desktop";
+
+/** The command that adds a build to the store on show. */
+export function captureCommand(source: string): string {
+  return host === "server" ? `onionskin upload ${source} --server ${location.origin}` : `onionskin capture ${source}`;
+}
 
 /** Where a store is and how to sign in. Only a saved one has an id. Keys never pass through the page. */
 export interface Connection {

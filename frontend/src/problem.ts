@@ -16,6 +16,18 @@ export class ProblemError extends Error {
   }
 }
 
+/** A reply whose status is an error. */
+export class Refusal extends Error {
+  constructor(readonly status: number, text: string) {
+    super(text || `status ${status}`);
+  }
+}
+
+export async function refusal(response: Response): Promise<Refusal> {
+  const text = response.headers.get("Content-Type")?.startsWith("text/plain") ? await response.text() : "";
+  return new Refusal(response.status, text.trim());
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

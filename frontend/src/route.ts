@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 const historyParameters = ["history", "branch", "through", "limit"] as const;
 /** How a shot is looked at. */
 const stageParameters = ["mix", "outlines", "colours", "threshold", "aa", "align", "at", "pixel"] as const;
-const parameters = ["r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "group", "viewport", "variant", "browser", "q", ...historyParameters, ...stageParameters] as const;
+const parameters = ["jobs", "live", "r", "project", "a", "b", "build", "layout", "id", "type", "key", "mode", "show", "verdict", "group", "viewport", "variant", "browser", "q", ...historyParameters, ...stageParameters] as const;
 
 /** A link's query. docs/viewer.md says what each parameter means. */
 export type Route = Partial<Record<(typeof parameters)[number], string | undefined>>;

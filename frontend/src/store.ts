@@ -1,7 +1,8 @@
 // Reads the store, whose root is the folder that the page was served from, unless a link names another.
 import { host } from "./host";
-import { messageOf, type Problem, ProblemError } from "./problem";
+import { messageOf, type Problem, ProblemError, refusal } from "./problem";
 import { linkedStore } from "./route";
+import { noticeRefusal } from "./server/session";
 
 /** A viewer that can write has one store, whatever a link says. */
 export const remoteStore = host === "static" ? linkedStore : null;
@@ -17,6 +18,7 @@ export async function findObject(key: string): Promise<ArrayBuffer | undefined> 
   const cache = /(index|flaky)\.json$/.test(key) ? "no-cache" : "default";
   try {
     const response = await fetch(objectURL(key), { cache });
+    noticeRefusal(response);
     if (response.ok) return await response.arrayBuffer();
     // A bucket that may not be listed answers 403 for a missing key.
     if (response.status === 404 || response.status === 403) return undefined;
@@ -26,7 +28,7 @@ export async function findObject(key: string): Promise<ArrayBuffer | undefined> 
     throw new ProblemError({
       title: "The store could not be read",
       detail: `${key}: ${messageOf(error)}`,
-      advice: "Check your connection and credentials, or that onionskin view is still running, then reload.",
+      advice: `Check your connection and credentials, or that ${host === "server" ? "the server" : "onionskin view"} is still running, then reload.`,
     });
   }
 }
@@ -43,13 +45,9 @@ export async function readObject(keys: string[], missing: Problem): Promise<Arra
 /** Adds a document to a folder, and returns it as it was stored. The body is text, since the desktop's webview cannot send a Blob. */
 export async function addObject<T>(folder: string, document: object): Promise<T> {
   const response = await fetch(objectURL(folder), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(document) });
+  noticeRefusal(response);
   if (!response.ok) throw await refusal(response);
   return (await response.json()) as T;
-}
-
-async function refusal(response: Response): Promise<Error> {
-  const text = response.headers.get("Content-Type")?.startsWith("text/plain") ? await response.text() : "";
-  return new Error(text.trim() || `status ${response.status}`);
 }
 
 const missingCORS: Problem = {

@@ -19,6 +19,13 @@ export function ago(time: string): string {
   return unit ? relative.format(-Math.floor(seconds / unit[1]), unit[0]) : "just now";
 }
 
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${number(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+  return minutes > 0 ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
+}
+
 export function shortCommit(commit: string | undefined): string | undefined {
   return commit?.slice(0, 7);
 }

@@ -44,6 +44,8 @@ type outcome struct {
 	// Explanation says in a line why the pair changed, and Group which others did so too.
 	Explanation string `json:"explanation,omitempty"`
 	Group       string `json:"group,omitempty"`
+	// OtherCauses are those that Explanation leaves out, for the search.
+	OtherCauses []string `json:"otherCauses,omitempty"`
 	// Focus is the largest changed region, which a thumbnail shows.
 	Focus *pixel.Box `json:"focus,omitempty"`
 }
@@ -96,6 +98,9 @@ func outcomeOf(pair *compare.Pair) outcome {
 	o := outcome{Status: pair.Status, ChangedPixels: pair.ChangedPixels, Resized: pair.Resized, Error: pair.Error, Explanation: pair.Explanation(), Group: pair.Group}
 	if pair.Reviewable() {
 		o.Token = pair.Token()
+	}
+	for i := 1; i < len(pair.Causes); i++ {
+		o.OtherCauses = append(o.OtherCauses, pair.Causes[i].String())
 	}
 	for i, region := range pair.Regions {
 		if o.Focus == nil || region.Width*region.Height > o.Focus.Width*o.Focus.Height {

@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import type { BuildInfo } from "../manifest";
+import { hostedOnlyURL } from "../shot/live";
 import { Search } from "../ui/controls";
 import { Listbox } from "../ui/Listbox";
 import { StatusBadge } from "../ui/status";
@@ -11,7 +12,7 @@ export function buildMatches(search: string | undefined, build: BuildInfo): bool
 
 export function BuildSummary({ build }: { build: BuildInfo }) {
   const { captured, inherited, failed } = build.counts;
-  const tags = [build.project, build.dirty && "uncommitted", build.filtered && "filtered", build.fork && "fork"];
+  const tags = [build.project, build.dirty && "uncommitted", hostedOnlyURL(build) ? "hosted only" : build.filtered && "filtered", build.fork && "fork"];
   return (
     <>
       <span class="lines">

@@ -1,8 +1,9 @@
 import { useEffect } from "preact/hooks";
 import { loadIndex } from "../catalog";
-import { setTitle } from "../host";
+import { captureCommand, setTitle } from "../host";
 import type { BuildInfo, Index, RepoEntry } from "../manifest";
 import { adjust, route } from "../route";
+import { hostedOnlyURL } from "../shot/live";
 import { Link, Search } from "../ui/controls";
 import { Frame } from "../ui/Frame";
 import { Icon } from "../ui/Icon";
@@ -19,7 +20,7 @@ export function Home() {
 }
 
 export function NoBuilds() {
-  return <Notice icon="image" title="No builds yet" advice="Capture a built Storybook, a site or a folder of PNGs, then reload." command="onionskin capture storybook-static" />;
+  return <Notice icon="image" title="No builds yet" advice="Capture a built Storybook, a site or a folder of PNGs, then reload." command={captureCommand("storybook-static")} />;
 }
 
 function timeOf(item: { createdAt: string } | undefined): number {
@@ -59,7 +60,7 @@ function Repos({ index }: { index: Index }) {
 }
 
 function RepoCard({ repo: { name, builds } }: { repo: RepoEntry }) {
-  const row = (build: BuildInfo) => <Link key={build.id} class="row" to={{ r: name, b: build.id }}><BuildSummary build={build} /></Link>;
+  const row = (build: BuildInfo) => <Link key={build.id} class="row" to={{ r: name, [hostedOnlyURL(build) ? "build" : "b"]: build.id }}><BuildSummary build={build} /></Link>;
   return (
     <section class="card">
       <Link class="row card-title" to={{ r: name }}>

@@ -20,10 +20,19 @@ export function latestResults(results: ResultInfo[]): ResultInfo[] {
   });
 }
 
+export function Tally({ counts }: Pick<ResultInfo, "counts">) {
+  const tally = tallied.filter((status) => counts[status] > 0);
+  return (
+    <span class="tally">
+      {tally.map((status) => <StatusBadge key={status} status={status}>{`${number(counts[status])} ${status}`}</StatusBadge>)}
+      {tally.length === 0 && <StatusBadge status="unchanged">{counts.unchanged + counts.ignored > 0 ? "no changes" : "nothing compared"}</StatusBadge>}
+    </span>
+  );
+}
+
 /** A recorded comparison, as a link to it. */
 export function ResultRow({ repo, result, withRepo }: { repo: string; result: ResultInfo; withRepo?: boolean }) {
   const { pull, base, baseRepo, head, branch, counts } = result;
-  const tally = tallied.filter((status) => counts[status] > 0);
   const title = pull?.title || branch || head;
   return (
     <Link class="row result" to={{ r: repo, a: baseRepo ? `${baseRepo}@${base}` : base, b: head }}>
@@ -31,10 +40,7 @@ export function ResultRow({ repo, result, withRepo }: { repo: string; result: Re
         <strong>{title}</strong>
         <small>{dotted(withRepo && repo, pull && `#${pull.number}`, result.project, pull?.author, branch !== title && branch, shortCommit(result.commit), result.owners?.join(", "))}</small>
       </span>
-      <span class="tally">
-        {tally.map((status) => <StatusBadge key={status} status={status}>{`${number(counts[status])} ${status}`}</StatusBadge>)}
-        {tally.length === 0 && <StatusBadge status="unchanged">{counts.unchanged + counts.ignored > 0 ? "no changes" : "nothing compared"}</StatusBadge>}
-      </span>
+      <Tally counts={counts} />
       <time dateTime={result.createdAt}>{ago(result.createdAt)}</time>
     </Link>
   );

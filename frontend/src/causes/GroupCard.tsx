@@ -32,7 +32,7 @@ export function GroupCard({ comparison, entry, onDecide }: { comparison: Compari
       </div>
       <div class="verdict-buttons">
         {buttons.map(({ verdict, action, icon, name }) => (
-          <button key={verdict} type="button" class="button" data-verdict={verdict} title={tooltip(action)} disabled={left === 0 || !verdicts.known.value} onClick={() => onDecide(verdict)}>
+          <button key={verdict} type="button" class="button" data-verdict={verdict} title={tooltip(action)} disabled={verdicts.readOnly || left === 0 || !verdicts.known.value} onClick={() => onDecide(verdict)}>
             <Icon name={icon} />
             {name} {left > 0 && number(left)}
             <span class="spoken"> of the group</span>

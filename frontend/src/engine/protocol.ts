@@ -13,6 +13,8 @@ export interface Outcome {
   focus?: Box;
   /** Why it changed, in a line. */
   explanation?: string;
+  /** The causes that the line leaves out, for the search. */
+  otherCauses?: string[];
   /** Shared by the shots that have the same causes, and no other change. */
   group?: string;
 }

@@ -1,3 +1,4 @@
+import { host } from "../host";
 import type { Status } from "../manifest";
 import { Link } from "../ui/controls";
 import { Copyable } from "../ui/Copyable";
@@ -32,7 +33,7 @@ export function StabilityCard({ place, stability, shots }: { place: Place; stabi
             {observations.map(({ build, outcome }) => <li key={build} title={`Build ${build}`}><Link class="button" to={buildLink(place, build)}>{outcome}</Link></li>)}
           </ol>
         )}
-        {verdict === "insufficient evidence" && repeatable && <Copyable command text="onionskin capture SOURCE --repeat 5" />}
+        {verdict === "insufficient evidence" && repeatable && host !== "server" && <Copyable command text="onionskin capture SOURCE --repeat 5" />}
       </div>
       {outcomes > 1 && (
         <ol class="filmstrip">

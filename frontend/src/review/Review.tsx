@@ -3,7 +3,9 @@ import { GroupCard } from "../causes/GroupCard";
 import { GroupList } from "../causes/GroupList";
 import type { Entry } from "../engine/protocol";
 import { setTitle } from "../host";
+import type { BuildInfo } from "../manifest";
 import { adjust, go, route } from "../route";
+import { hostedOnlyURL } from "../shot/live";
 import { ActionButton, Link, StoredLink } from "../ui/controls";
 import { Frame } from "../ui/Frame";
 import { Icon } from "../ui/Icon";
@@ -24,11 +26,21 @@ import { ShotView } from "./ShotView";
 export function Review(refs: Refs) {
   const { repo } = refs;
   const { value, problem } = useLoad(JSON.stringify(refs), (signal) => Comparison.open(refs, signal));
+  const hosted = value && hostedOnlyURL(value.head);
   return (
     <Frame repo={repo} bar={<BuildBar repo={repo} base={value?.base} head={value?.head} />}>
       {problem && <Notice {...problem}><Link class="button" to={{ r: repo }}>Pick builds</Link></Notice>}
-      {value ? <Shots comparison={value} /> : !problem && <Loading>Reading the builds</Loading>}
+      {hosted ? <HostedOnly build={value.head} url={hosted} /> : value ? <Shots comparison={value} /> : !problem && <Loading>Reading the builds</Loading>}
     </Frame>
+  );
+}
+
+function HostedOnly({ build, url }: { build: BuildInfo; url: string }) {
+  useEffect(() => setTitle(build.repo), [build.repo]);
+  return (
+    <Notice icon="external" title="This build was hosted, and not captured" advice="It has no shots to show or compare.">
+      <StoredLink button url={url}>Open the {build.source === "storybook" ? "Storybook" : "site"}</StoredLink>
+    </Notice>
   );
 }
 
@@ -77,7 +89,7 @@ function Shots({ comparison }: { comparison: Comparison }) {
   const groupCard = selected && <GroupCard comparison={comparison} entry={selected} onDecide={judging.decideGroup} />;
   // A shot that is still being compared may yet join the group.
   const awaited = link.group && comparison.settling.value && <Loading>Looking for the group's shots</Loading>;
-  const actions = selected?.token && <VerdictButtons ruling={verdicts.of(selected)} onDecide={judging.decideOpen} />;
+  const actions = selected?.token && <VerdictButtons ruling={verdicts.of(selected)} disabled={verdicts.readOnly} onDecide={judging.decideOpen} />;
   return (
     <div class="review" data-layout={grid ? "grid" : "list"} data-list-open={listOpen}>
       <div class="warnings">

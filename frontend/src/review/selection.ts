@@ -49,7 +49,7 @@ export function filterEntries(entries: Entry[], route: Route, verdicts: Verdicts
       (!group || entry.group === group) &&
       chosen.every((facet) => facetOf(entry, facet) === route[facet.parameter]) &&
       (!verdict || (entry.token && (verdicts.of(entry)?.verdict ?? "none") === verdict)) &&
-      (!q || matches(q, entry.key, shotTitle(shotOf(entry)), entry.base && shotTitle(entry.base), entry.explanation)),
+      (!q || matches(q, entry.key, shotTitle(shotOf(entry)), entry.base && shotTitle(entry.base), entry.explanation, ...(entry.otherCauses ?? []))),
   );
 }
 

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Entry } from "../engine/protocol";
 import type { BuildInfo } from "../manifest";
-import { messageOf } from "../problem";
 import type { Inspection } from "../review/inspection";
 import { shortcuts, tooltip, useShortcuts } from "../shortcuts";
 import { StoredLink } from "../ui/controls";
 import { Icon } from "../ui/Icon";
+import { useDeed } from "../ui/states";
 import { shortCommit } from "../wording";
 import { downloadDiff, downloadImage } from "./download";
 import { liveURL } from "./live";
@@ -47,26 +47,16 @@ export function ShotMenu(props: ShotMenuProps) {
       <button ref={button} type="button" class="tool" title={tooltip("share")} aria-label={shortcuts.share.help} aria-expanded={open} onClick={() => setOpen(!open)}>
         <Icon name="more" />
       </button>
-      {open && <Items {...props} done={close} />}
+      {open && <Items {...props} onSaved={close} />}
     </div>
   );
 }
 
-function Items({ builds, entry, inspection, done }: ShotMenuProps & { done: () => void }) {
-  const [state, setState] = useState<{ busy?: boolean; failure?: string }>({});
-  const download = (label: string, run: () => Promise<void>) => {
-    const start = async () => {
-      if (state.busy) return;
-      setState({ busy: true });
-      try {
-        await run();
-        done();
-      } catch (error) {
-        setState({ failure: messageOf(error) });
-      }
-    };
-    return <button key={label} type="button" onClick={start}>Download the {label}<Icon name="download" /></button>;
-  };
+function Items({ builds, entry, inspection, onSaved }: ShotMenuProps & { onSaved: () => void }) {
+  const state = useDeed();
+  const download = (label: string, save: () => Promise<void>) => (
+    <button key={label} type="button" onClick={() => state.run(() => save().then(onSaved))}>Download the {label}<Icon name="download" /></button>
+  );
   const sides = builds.base.id === builds.head.id ? (["head"] as const) : (["head", "base"] as const);
   const links = sides.flatMap((side) => {
     const build = builds[side];

@@ -1,17 +1,36 @@
+import { host } from "../host";
 import type { BuildInfo } from "../manifest";
 
-/**
- * Where a subject can be browsed, if its build says. Captured sites are untrusted, so one on the
- * viewer's own origin gets no link: its scripts could act as the viewer.
- */
-export function liveURL({ liveUrl = "", source }: BuildInfo, id: string): string | undefined {
-  let url: URL;
+function parse(text: string, base?: string): URL | undefined {
   try {
-    url = new URL(liveUrl);
+    return new URL(text, base);
   } catch {
     return undefined;
   }
-  if (!/^https?:$/.test(url.protocol) || url.origin === location.origin) return undefined;
+}
+
+/** A link into a build that this server hosts. It serves nothing there, but redirects to the build's own origin. */
+export function hostedURL(link: string): string | undefined {
+  const url = parse(link, location.origin);
+  return host === "server" && url?.origin === location.origin && /^\/_live\/[^/]+\/[^/]+\//.test(url.pathname) ? url.href : undefined;
+}
+
+/** Captured sites are untrusted, so one on the viewer's own origin gets no link: its scripts could act as the viewer. */
+export function safeLiveURL(link = ""): string | undefined {
+  const url = parse(link);
+  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  return url.origin === location.origin ? hostedURL(link) : url.href;
+}
+
+/** Where a build that was hosted and not captured can be browsed. */
+export function hostedOnlyURL({ liveUrl, counts }: BuildInfo): string | undefined {
+  return Object.values(counts).some(Boolean) ? undefined : safeLiveURL(liveUrl);
+}
+
+/** Where a subject can be browsed, if its build says. */
+export function liveURL({ liveUrl, source }: BuildInfo, id: string): string | undefined {
+  const url = parse(safeLiveURL(liveUrl) ?? "");
+  if (!url) return undefined;
   if (source === "storybook") {
     url.search = `path=/story/${encodeURIComponent(id)}`;
     return url.href;
@@ -21,5 +40,6 @@ export function liveURL({ liveUrl = "", source }: BuildInfo, id: string): string
   const [, path = id, route = ""] = /\.html?$/i.test(id) ? [] : (/^([^?#]*)[^#]*(.*)$/s.exec(id) ?? []);
   url.pathname = url.pathname.replace(/\/$/, "") + path.split("/").map(encodeURIComponent).join("/");
   url.hash = route;
-  return url.href;
+  // An id with ".." in it can climb out of a hosted build's path.
+  return safeLiveURL(url.href);
 }

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { atStart, commands, storeName } from "../desktop/state";
 import { assetURL, host } from "../host";
+import { ServerTools } from "../server/Account";
 import { shortcuts } from "../shortcuts";
 import { remoteStore } from "../store";
 import { switchTheme } from "../theme";
@@ -36,6 +37,7 @@ export function Frame({ repo, bar, children }: FrameProps) {
               <Icon name="folder" />
             </button>
           )}
+          {host === "server" && <ServerTools />}
           <ActionButton action="theme" icon="theme" run={switchTheme} />
           <ActionButton action="help" icon="keyboard" run={() => setHelp(true)} />
         </div>

@@ -15,7 +15,7 @@ export function Link({ to, ...rest }: { to: Route; class?: string; children: Com
 }
 
 /** A link to a stored URL. Anyone who can capture writes those, so only http and https are links. */
-export function StoredLink({ url = "", children }: { url: string | undefined; children: ComponentChildren }) {
+export function StoredLink({ url = "", button, children }: { url: string | undefined; button?: boolean; children: ComponentChildren }) {
   if (!/^https?:\/\//i.test(url)) return <span>{children}</span>;
   const leaveWebview = (event: MouseEvent) => {
     if (host !== "desktop") return;
@@ -23,7 +23,7 @@ export function StoredLink({ url = "", children }: { url: string | undefined; ch
     void desktop().Browse(url);
   };
   return (
-    <a class="external" href={url} target="_blank" rel="noreferrer" onClick={leaveWebview}>
+    <a class={button ? "button" : "external"} href={url} target="_blank" rel="noreferrer" onClick={leaveWebview}>
       {children}
       <Icon name="external" />
     </a>

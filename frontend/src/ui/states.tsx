@@ -1,7 +1,7 @@
 // What stands in for content that is loading, absent or broken.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type Problem, problemOf } from "../problem";
+import { messageOf, type Problem, problemOf } from "../problem";
 import { Copyable } from "./Copyable";
 import { Icon, type IconName } from "./Icon";
 
@@ -34,6 +34,20 @@ export function Notice({ icon, title, advice, detail, command, snippet, children
       {children}
     </div>
   );
+}
+
+/** Runs what a button asks for, and remembers why it failed. */
+export function useDeed() {
+  const [state, setState] = useState<{ busy?: boolean; failure?: string }>({});
+  const run = (deed: () => Promise<unknown>) => {
+    if (state.busy) return;
+    setState({ busy: true });
+    deed().then(
+      () => setState({}),
+      (error: unknown) => setState({ failure: messageOf(error) }),
+    );
+  };
+  return { ...state, run };
 }
 
 export interface Loaded<T> {

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { host } from "../host";
 import type { Verdict } from "../manifest";
 import type { Comparison } from "../review/comparison";
+import { ReadOnly } from "../server/Account";
 import { tooltip } from "../shortcuts";
 import { Dialog } from "../ui/controls";
 import { Copyable } from "../ui/Copyable";
@@ -21,7 +22,7 @@ export function VerdictBar({ comparison: { entries, verdicts }, judging }: { com
   const picked = marked.size > 0;
   const decide = picked ? judging.decideMarked : (verdict: Verdict) => verdicts.decide(waiting, verdict);
   // A pair that is still being compared may yet fail, and one that seems to wait may have been rejected.
-  const disabled = !picked && (!verdicts.known.value || waiting.length === 0 || waiting.some(({ status }) => status === "pending"));
+  const disabled = verdicts.readOnly || (!picked && (!verdicts.known.value || waiting.length === 0 || waiting.some(({ status }) => status === "pending")));
   const which = picked ? number(marked.size) : waiting.length === changes.length || waiting.length === 0 ? "all" : waiting.length === left ? "the rest" : `these ${number(waiting.length)}`;
   const summary = dotted(left > 0 ? `${number(left)} to review` : "All reviewed", accepted > 0 && `${number(accepted)} accepted`, rejected > 0 && `${number(rejected)} rejected`);
   return (
@@ -44,8 +45,8 @@ export function VerdictBar({ comparison: { entries, verdicts }, judging }: { com
   );
 }
 
-/** Says so whenever the verdicts on show are not the store's. */
-export function Unsaved({ comparison: { base, head, verdicts } }: { comparison: Comparison }) {
+/** Says so whenever the verdicts on show are not the store's, or cannot be given. */
+export function Unsaved({ comparison: { base, head, entries, verdicts } }: { comparison: Comparison }) {
   const [open, setOpen] = useState(false);
   const given = verdicts.unsaved.value;
   const [writeError, readError] = [verdicts.writeError.value, verdicts.readError.value];
@@ -53,6 +54,7 @@ export function Unsaved({ comparison: { base, head, verdicts } }: { comparison: 
     <div class="unsaved">
       {writeError && <p class="banner" data-status="failed" role="alert"><Icon name="alert" />A verdict was not saved: {writeError}. Check that you may write to the store, and give it again.</p>}
       {readError && <p class="banner" data-status="changed" role="status"><Icon name="alert" />The verdicts shown may be out of date: {readError}.</p>}
+      {verdicts.readOnly && entries.value.some(({ token }) => token) && <ReadOnly repo={head.repo} deed="accept or reject its changes" />}
       {host === "static" && given.size > 0 && (
         <div class="banner" data-status="renamed">
           <span>{count(given.size, "verdict")} only in this browser</span>

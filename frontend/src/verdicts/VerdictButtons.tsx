@@ -12,7 +12,7 @@ export function rulingName({ verdict, reviewer }: Ruling): string {
 }
 
 /** The open shot's verdict. Pressing the one that it has takes it back. */
-export function VerdictButtons({ ruling, onDecide }: { ruling: Ruling | undefined; onDecide: (verdict: Verdict) => void }) {
+export function VerdictButtons({ ruling, disabled, onDecide }: { ruling: Ruling | undefined; disabled: boolean; onDecide: (verdict: Verdict) => void }) {
   return (
     <div class="verdict-buttons" role="group" aria-label="Verdict">
       {ruling?.reviewer && <small class="reviewer">by {ruling.reviewer}</small>}
@@ -21,7 +21,7 @@ export function VerdictButtons({ ruling, onDecide }: { ruling: Ruling | undefine
         const given = ruling?.verdict === verdict;
         const title = given ? `${rulingName(ruling)}. Press to take it back.` : tooltip(action);
         return (
-          <button key={verdict} type="button" class="button" data-verdict={verdict} aria-label={shortcuts[action].help} aria-pressed={given} title={title} onClick={() => onDecide(given ? "undone" : verdict)}>
+          <button key={verdict} type="button" class="button" data-verdict={verdict} aria-label={shortcuts[action].help} aria-pressed={given} title={disabled ? undefined : title} disabled={disabled} onClick={() => onDecide(given ? "undone" : verdict)}>
             <Icon name={icon} />
             <span>{given ? name : shortcuts[action].help}</span>
           </button>

@@ -70,7 +70,7 @@ export function useJudging(verdicts: Verdicts, { all, listed, open, select, onEx
   };
 
   const decide = marked.size > 0 ? decideMarked : decideOpen;
-  useShortcuts({
+  useShortcuts(verdicts.readOnly ? {} : {
     accept: () => decide("accepted"),
     reject: () => decide("rejected"),
     acceptGroup: () => decideGroup("accepted"),

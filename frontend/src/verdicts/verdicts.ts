@@ -5,6 +5,7 @@ import type { Entry, Listing } from "../engine/protocol";
 import { host } from "../host";
 import type { Ruling, Verdict } from "../manifest";
 import { messageOf } from "../problem";
+import { mayWrite } from "../server/session";
 import { addObject, findObject } from "../store";
 import { Draft, type Given } from "./draft";
 
@@ -55,6 +56,11 @@ export class Verdicts {
     const unsaved = token && this.unsaved.value.get(token);
     const ruling = unsaved ? { verdict: unsaved } : token ? this.#stored.value.get(token) : undefined;
     return ruling?.verdict === "undone" ? undefined : ruling;
+  }
+
+  /** Whether a server would refuse this reader's verdicts. */
+  get readOnly(): boolean {
+    return !mayWrite(this.#listing.head.repo);
   }
 
   get canUndo(): boolean {
