@@ -138,8 +138,8 @@ test("a failed job gives its cause, and a draft links to no build", async () => 
   await page.getByText("has not stored them").waitFor();
   expect(await page.getByRole("main").getByRole("link").count()).toBe(0);
   await page.getByRole("link", { name: "Jobs" }).click();
-  await page.getByRole("link", { name: /^Failed <img src=x>.*index\.json/ }).click();
-  await page.getByRole("region", { name: "State" }).getByText("index.json").waitFor();
+  await page.getByRole("link", { name: /^Failed <img src=x>.*nothing of the kind storybook/ }).click();
+  await page.getByRole("region", { name: "State" }).getByText("cannot capture the upload: there is nothing").waitFor();
   expect(await violations(page)).toEqual([]);
 });
 

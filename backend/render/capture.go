@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/onionskin/onionskin/backend/affected"
 	"github.com/onionskin/onionskin/backend/api"
@@ -45,7 +46,8 @@ func (t *task) capture(ctx context.Context) (queue.Product, error) {
 		return queue.Product{}, err
 	}
 	if t.source, err = source.Open(ctx, folder, capture.SourceOptions(t.request.Settings, source.Kind(t.request.Kind))); err != nil {
-		return queue.Product{}, fmt.Errorf("%w: %w", queue.ErrFinal, err)
+		// The folder is this instance's own, and means nothing to the job's readers.
+		return queue.Product{}, fmt.Errorf("%w: %s", queue.ErrFinal, strings.ReplaceAll(err.Error(), folder, "the upload"))
 	}
 	defer t.source.Close()
 	// Fetching a large upload must not use up the lease of the first shot.
