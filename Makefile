@@ -12,7 +12,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop demo generate fresh lint test test-go test-browser test-affected bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
+.PHONY: build desktop dist demo generate fresh lint test test-go test-browser test-install test-affected bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
 
 # Without cgo, a program starts sooner: there is no C library to load.
 build:
@@ -56,6 +56,13 @@ $(WORK)/bench-storybook-edited/index.json: $(WORK)/bench-storybook/index.json
 $(WORK)/bench-storybook-large/index.json: $(WORK)/bench-storybook-edited/index.json
 	cd $(STORYBOOKS)/bench && node make-storybook.mjs 10 && $(BUILD_STORYBOOK)
 
+PACK := CGO_ENABLED=0 go run -trimpath ./scripts/dist -desktop-tags $(DESKTOP_TAGS)
+
+# VERSION=1.2.3 names the release, PLATFORMS="linux/amd64 darwin/arm64" narrows it, and DESKTOP=no leaves out the apps.
+dist: $(NODE_TOOLS)
+	$(if $(filter no,$(DESKTOP)),,scripts/need desktop)
+	$(PACK) -version "$(VERSION)" -platforms "$(PLATFORMS)" $(if $(filter no,$(DESKTOP)),-desktop-tags "")
+
 generate: $(NODE_TOOLS)
 	go generate ./...
 
@@ -74,7 +81,7 @@ lint: $(NODE_TOOLS)
 	npx tsc -p frontend
 	npx tsc -p backend/capture/inpage
 
-test: test-go test-browser
+test: test-go test-browser test-install
 
 test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 	scripts/need browser minio postgres
@@ -84,7 +91,13 @@ test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 
 test-browser: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json build desktop
 	scripts/need browser minio
-	npx vitest run --config e2e/vitest.config.ts
+	npx vitest run --config e2e/vitest.config.ts --project browser --project desktop
+
+# Packs the working tree for this machine, and installs that and a clone of HEAD outside the checkout.
+test-install: $(NODE_TOOLS)
+	scripts/need browser desktop
+	$(PACK) -version 0.7.0-test.1 -platforms "$$(go env GOOS)/$$(go env GOARCH)" -out $(WORK)/dist
+	npx vitest run --config e2e/vitest.config.ts --project install
 
 # 50 random edits. SEED=N makes others.
 test-affected: $(WORKLOAD_TOOLS)
@@ -125,4 +138,4 @@ bench-server: build $(WORK)/bench-storybook-large/index.json
 	go run ./bench/server -storybook $(WORK)/bench-storybook -edited $(WORK)/bench-storybook-edited -large $(WORK)/bench-storybook-large
 
 clean:
-	rm -rf build/bin build/work
+	rm -rf build/bin build/dist build/work

@@ -28,7 +28,7 @@ export function binary(name: string): string {
 }
 
 /** The developer's own store and credentials must not reach a test. */
-function environment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+export function environment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   const kept = Object.entries(process.env).filter(([name]) => name === "ONIONSKIN_BROWSER" || !/^(ONIONSKIN|AWS|MINIO)_/.test(name));
   return { ...Object.fromEntries(kept), ...extra };
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { extname } from "node:path";
+import { extname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Store } from "./fixture";
 import { run } from "./programs";
@@ -13,10 +13,15 @@ const types: Record<string, string> = { ".html": "text/html", ".js": "text/javas
 /** Publishes a store, serves it under a sub-path until the test ends, and returns its URL. */
 export async function publish(store: Store, headersFor: (key: string) => object = () => ({})): Promise<string> {
   await run("onionskin", ["publish", "--store", store.folder]);
+  return serve(store.folder, headersFor);
+}
+
+/** Serves any folder in the same way. */
+export async function serve(folder: string, headersFor: (key: string) => object = () => ({})): Promise<string> {
   const server = createServer((request, response) => {
     const key = new URL(request.url!, "http://localhost").pathname.replace("/any/sub%20path/", "") || "index.html";
     try {
-      const data = readFileSync(store.path(key));
+      const data = readFileSync(join(folder, key));
       response.writeHead(200, { "Content-Type": types[extname(key)] ?? "application/octet-stream", ...headersFor(key) }).end(data);
     } catch {
       response.writeHead(404).end();

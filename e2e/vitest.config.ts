@@ -8,8 +8,9 @@ export default defineConfig({
     root: import.meta.dirname,
     fileParallelism: false,
     projects: [
-      { test: { ...shared, name: "browser", include: ["*.test.ts"], exclude: ["desktop.test.ts"] } },
+      { test: { ...shared, name: "browser", include: ["*.test.ts"], exclude: ["desktop.test.ts", "install.test.ts"] } },
       { test: { ...shared, name: "desktop", include: ["desktop.test.ts"] } },
+      { test: { ...shared, name: "install", include: ["install.test.ts"], testTimeout: 600_000 } },
     ],
   },
 });

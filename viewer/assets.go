@@ -65,6 +65,15 @@ var loadAssets = sync.OnceValue(func() assets {
 	return assets{path.Join(manifest.ViewerFolder, hex.EncodeToString(digest.Sum(nil)[:6])), files}
 })
 
+// StaticFiles returns, by path, the files of a viewer that is hosted apart from any store.
+func StaticFiles() map[string][]byte {
+	files := map[string][]byte{manifest.ViewerPageKey: page(Static)}
+	for name, data := range loadAssets().files {
+		files[path.Join(loadAssets().folder, name)] = data
+	}
+	return files
+}
+
 func page(host Host) []byte {
 	return []byte(strings.NewReplacer("{{host}}", string(host), "{{assets}}", loadAssets().folder).Replace(pageTemplate))
 }

@@ -72,7 +72,7 @@ func (p *process) startError(cause error) error {
 	case strings.Contains(p.log, "shared libraries"):
 		remedy = "Install the library that it names, or your system's own Chromium package, which brings them all."
 	case strings.Contains(p.log, "sandbox"):
-		return fmt.Errorf("the browser %s did not start. It said:\n%s\n%w: allow them for this user or container, or use your system's own Chromium package", p.cmd.Path, p.log, ErrNoSandbox)
+		return fmt.Errorf("the browser %s did not start. It said:\n%s\n%w: allow them for this user or container, or use a browser with a sandbox helper: Google Chrome, or Debian's Chromium with the package chromium-sandbox", p.cmd.Path, p.log, ErrNoSandbox)
 	}
 	if p.log != "" {
 		return fmt.Errorf("the browser %s did not start. It said:\n%s\n%s", p.cmd.Path, p.log, remedy)

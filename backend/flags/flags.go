@@ -12,6 +12,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/version"
 )
 
 // Store declares the flags that say where a store is. The present url is the default of --store.
@@ -30,8 +31,13 @@ func Location(url string, s3 config.S3) catalog.Location {
 }
 
 // Parse reads the arguments, then ONIONSKIN_SOME_NAME for each flag --some-name that was not given.
-// For --help it writes the usage and the flags to help, and returns flag.ErrHelp.
+// For --help it writes the usage and the flags to help, and for --version the version. Both return
+// flag.ErrHelp.
 func Parse(set *flag.FlagSet, args []string, usage string, help io.Writer) error {
+	if len(args) == 1 && (args[0] == "--version" || args[0] == "-version") {
+		fmt.Fprintln(help, set.Name(), "version", version.String())
+		return flag.ErrHelp
+	}
 	set.SetOutput(io.Discard)
 	switch err := set.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
@@ -42,6 +48,7 @@ func Parse(set *flag.FlagSet, args []string, usage string, help io.Writer) error
 			}
 			fmt.Fprintf(help, "  --%-18s %s\n", f.Name, f.Usage)
 		})
+		fmt.Fprintf(help, "\n%s --version prints the version.\n", set.Name())
 		return err
 	case err != nil:
 		return fmt.Errorf("%w; see %s --help", err, set.Name())

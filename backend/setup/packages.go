@@ -20,6 +20,8 @@ type packages struct {
 	workspace string
 	scripts   gjson.Result
 	storybook bool
+	// installsUs is whether install brings Onionskin's npm package.
+	installsUs bool
 }
 
 func readPackages(p *project) (packages, error) {
@@ -35,6 +37,9 @@ func readPackages(p *project) (packages, error) {
 		}
 		if dir == p.dir {
 			found.scripts = gjson.GetBytes(text, "scripts")
+		}
+		for _, kind := range []string{"dependencies", "devDependencies"} {
+			found.installsUs = found.installsUs || gjson.GetBytes(text, kind+".onionskin").Exists()
 		}
 		declared, found.install = cmp.Or(declared, gjson.GetBytes(text, "packageManager").Str), []string{"npm install"}
 	}
@@ -71,6 +76,14 @@ func readPackages(p *project) (packages, error) {
 		found.install = []string{"corepack enable", install}
 	}
 	return found, nil
+}
+
+// program returns how a pipeline calls Onionskin. It never asks a registry, where the name is not ours.
+func (p packages) program() string {
+	if !p.installsUs {
+		return "onionskin"
+	}
+	return map[string]string{"npm": "npx --no-install", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bun run"}[p.manager] + " onionskin"
 }
 
 // build returns the command that builds the source and the folder that it writes. They are a

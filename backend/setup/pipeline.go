@@ -98,6 +98,7 @@ type pipeline struct {
 	// Name is fit for a file, a key and a job. Title is for people.
 	Name, Title           string
 	Branch, Action        string
+	Program               string
 	Dir, Workspace        string
 	Manager, NodeVersion  string
 	Install               []string
@@ -114,14 +115,14 @@ func (p pipeline) Commands() (commands []string) {
 	enter(".", p.Workspace)
 	commands = append(commands, p.Install...)
 	enter(p.Workspace, p.Dir)
-	return append(commands, "onionskin ci run")
+	return append(commands, p.Program+" ci run")
 }
 
 func newPipeline(p *project, action string, settings config.Config) pipeline {
 	line := pipeline{
 		Name: "onionskin", Title: "UI Review", Branch: cmp.Or(settings.DefaultBranch, p.defaultBranch), Action: action,
 		Dir: between(p.root, p.dir), Workspace: between(p.root, p.packages.workspace),
-		Manager: p.packages.manager, Install: p.packages.install, Artifacts: settings.ArtifactsDir,
+		Manager: p.packages.manager, Install: p.packages.install, Program: p.packages.program(), Artifacts: settings.ArtifactsDir,
 	}
 	line.ResultsDir = path.Join(line.Dir, filepath.ToSlash(line.Artifacts))
 	if settings.Project != "" {
@@ -178,9 +179,12 @@ func (r *Result) planPipeline(p *project, request Request, settings config.Confi
 	if entry != "" {
 		r.advise(s.include, entry, file)
 	}
-	if r.Service != "github" {
+	switch {
+	case r.Service != "github" && p.packages.installsUs:
+		r.advise("Give the job's machine or image Node, git and a browser (%s browser install).", line.Program)
+	case r.Service != "github":
 		r.advise("Give the job's machine or image Node, git, the onionskin program and a browser (onionskin browser install).")
-	} else if request.Action == "" && r.Pipeline == "" {
+	case request.Action == "" && r.Pipeline == "":
 		r.advise("Push a clone of Onionskin to %s and let this repo use its action, or correct that name in %s.", strings.TrimSuffix(line.Action, "@main"), file)
 	}
 	if strings.HasPrefix(settings.Store, "s3://") {

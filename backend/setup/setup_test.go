@@ -100,6 +100,19 @@ func TestTheBuildIsDetected(t *testing.T) {
 	}
 }
 
+func TestAPipelineRunsTheNpmPackageWhereItIsADependency(t *testing.T) {
+	for lockfile, want := range map[string]string{"package-lock.json": "npx --no-install", "pnpm-lock.yaml": "pnpm exec", "yarn.lock": "yarn", "bun.lock": "bun run"} {
+		root := checkout(t, files{"package.json": `{"devDependencies": {"onionskin": "file:onionskin.tgz"}}`, lockfile: ""})
+		run(t, Request{Dir: root, Service: "gitlab"})
+		if got := readText(filepath.Join(root, ".gitlab-ci.yml")); !strings.Contains(got, "- "+want+" onionskin ci run\n") {
+			t.Errorf("with %s:\n%s", lockfile, got)
+		}
+		if again, _ := run(t, Request{Dir: root}); again.Files[2].Status != Unchanged {
+			t.Errorf("with %s, a second run gives %+v", lockfile, again.Files)
+		}
+	}
+}
+
 func TestNoFileIsChangedAndASecondRunWritesNothing(t *testing.T) {
 	for existing, want := range map[string]string{
 		".buildkite/pipeline.yaml":        ".buildkite/onionskin.yml",

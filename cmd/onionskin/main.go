@@ -9,10 +9,12 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/onionskin/onionskin/backend/report"
+	"github.com/onionskin/onionskin/backend/version"
 )
 
 // exitCode ends a command that has already said what it found.
@@ -30,8 +32,9 @@ var commands []func(*app) *cobra.Command
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// A second Ctrl-C ends the process at once.
-	context.AfterFunc(ctx, stop)
+	// A second Ctrl-C ends the process at once. The first can come twice: from the terminal, and
+	// passed on by a launcher such as npx.
+	context.AfterFunc(ctx, func() { time.AfterFunc(250*time.Millisecond, stop) })
 
 	root := newRoot()
 	err := root.ExecuteContext(ctx)
@@ -68,7 +71,7 @@ func newRoot() *cobra.Command {
 		Example: `  onionskin capture storybook-static --label before
   onionskin capture storybook-static --label after
   onionskin view before after`,
-		Version:           version,
+		Version:           version.String(),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.configure(cmd) },

@@ -6,13 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/version"
 )
 
-// version is set by the linker in a release.
-var version = "0.1.0-dev"
-
 // tool is how builds and results name the program that wrote them.
-func tool() string { return "onionskin@" + version }
+func tool() string { return "onionskin@" + version.String() }
 
 func init() { commands = append(commands, newVersion) }
 
@@ -24,9 +22,9 @@ func newVersion(a *app) *cobra.Command {
 		Args:    takes(0),
 		RunE: func(*cobra.Command, []string) error {
 			if a.json {
-				return printJSON(map[string]any{"version": version, "format": manifest.Format})
+				return printJSON(map[string]any{"version": version.String(), "format": manifest.Format})
 			}
-			fmt.Printf("onionskin %s (store format %d)\n", version, manifest.Format)
+			fmt.Printf("onionskin %s (store format %d)\n", version.String(), manifest.Format)
 			return nil
 		},
 	}
