@@ -49,10 +49,11 @@ func (c *Client) Await(ctx context.Context, job api.Job, progress func(done, tot
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
+		done, total := job.Done, job.Total
 		if err := c.Call(ctx, http.MethodGet, "jobs/"+job.ID, nil, &job); err != nil {
 			return nil, err
 		}
-		if progress != nil && job.Total > 0 {
+		if progress != nil && job.Total > 0 && (job.Done != done || job.Total != total) {
 			progress(job.Done, job.Total)
 		}
 	}

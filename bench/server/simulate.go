@@ -17,18 +17,27 @@ const instances = 16
 // equal share of the shots' time for each instance; the start of each shard is in neither figure.
 func (b *bench) simulate(storybook string) {
 	earlier, later := b.record(storybook), b.record(storybook)
-	survey, costs := &capture.Survey{Due: map[string]bool{}}, shard.Durations(later)
-	for _, shot := range later.Shots {
-		if !survey.Due[shot.ID] {
-			survey.Subjects, survey.Due[shot.ID] = append(survey.Subjects, shot), true
+	fmt.Fprintf(b.table, "shots on %d instances\tshards\tover the ideal\twithout durations\ttarget\n", instances)
+	for _, shots := range []int{2000, 10000} {
+		known, actual := repeated(earlier, shots), repeated(later, shots)
+		survey, costs := &capture.Survey{Subjects: actual.Shots, Due: map[string]bool{}}, shard.Durations(actual)
+		for i := range actual.Shots {
+			survey.Due[actual.Shots[i].ID] = true
 		}
+		count := shard.Count(shots, shard.DefaultSize, instances)
+		fmt.Fprintf(b.table, "%d, from %d recorded\t%d\t%.1f%%\t%.1f%%\t10%%\n", shots, len(later.Shots), count,
+			excess(shard.Plan(survey, shard.Durations(known), count), costs), excess(shard.Plan(survey, nil, count), costs))
 	}
-	fmt.Fprintf(b.table, "%d shots on %d instances\tshards\tover the ideal\twithout durations\ttarget\n", len(later.Shots), instances)
-	for _, size := range []int{shard.DefaultSize, shard.DefaultSize / 5} {
-		count := shard.Count(len(later.Shots), size, instances)
-		fmt.Fprintf(b.table, "--shard-size %d\t%d\t%.1f%%\t%.1f%%\t10%%\n", size, count,
-			excess(shard.Plan(survey, shard.Durations(earlier), count), costs), excess(shard.Plan(survey, nil, count), costs))
+}
+
+// repeated copies a build's shots under new names, until there are enough. Each is a subject.
+func repeated(build *manifest.Build, shots int) *manifest.Build {
+	all := make([]manifest.Shot, shots)
+	for i := range all {
+		shot, round := build.Shots[i%len(build.Shots)], i/len(build.Shots)
+		all[i] = manifest.Shot{ID: fmt.Sprint(shot.Key, round), File: fmt.Sprint(shot.File, round), DurationMs: shot.DurationMs}
 	}
+	return &manifest.Build{Shots: all}
 }
 
 func (b *bench) record(storybook string) *manifest.Build {
