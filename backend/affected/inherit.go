@@ -7,9 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/compare"
@@ -17,10 +14,7 @@ import (
 	"github.com/onionskin/onionskin/backend/source"
 )
 
-const (
-	maxBases      = 3
-	parallelStats = 32
-)
+const maxBases = 3
 
 // Verdict is what a base means for one subject.
 type Verdict struct {
@@ -207,28 +201,23 @@ func inherit(shots []manifest.Shot, base string) []manifest.Shot {
 
 // requireBlobs takes back the inheritance of each subject that names a blob which is gone.
 func requireBlobs(ctx context.Context, repo *catalog.Repo, verdicts map[string]Verdict) error {
-	var lost sync.Map
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelStats)
+	var blobs []manifest.Blob
+	for _, v := range verdicts {
+		blobs = append(blobs, blobsOf(v.Shots)...)
+	}
+	sizes, err := repo.BlobSizes(ctx, blobs)
 	for id, v := range verdicts {
-		for _, shot := range v.Shots {
-			for _, blob := range []manifest.Blob{shot.Image, shot.Rows, shot.Motion, shot.Elements} {
-				if blob == "" {
-					continue
-				}
-				group.Go(func() error {
-					present, err := repo.HasBlob(ctx, blob)
-					if !present {
-						lost.Store(id, true)
-					}
-					return err
-				})
-			}
+		if slices.ContainsFunc(blobsOf(v.Shots), func(blob manifest.Blob) bool { return sizes[blob] < 0 }) {
+			verdicts[id] = Verdict{Reason: "its image is missing from the store"}
 		}
 	}
-	err := group.Wait()
-	for id := range lost.Range {
-		verdicts[id.(string)] = Verdict{Reason: "its image is missing from the store"}
-	}
 	return err
+}
+
+// blobsOf leaves out the inputs, which each build writes anew.
+func blobsOf(shots []manifest.Shot) (blobs []manifest.Blob) {
+	for i := range shots {
+		blobs = append(blobs, shots[i].Image, shots[i].Rows, shots[i].Motion, shots[i].Elements)
+	}
+	return slices.DeleteFunc(blobs, func(blob manifest.Blob) bool { return blob == "" })
 }

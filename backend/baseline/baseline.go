@@ -117,15 +117,19 @@ func (c *Check) Trustworthy() bool {
 }
 
 // seenChanges are those that a check showed. The baseline may have moved since, as by a pull.
-func (l *Loop) seenChanges(ctx context.Context, baseID string, head *manifest.Build) (seen map[manifest.Change]bool, err error) {
-	base := &manifest.Build{}
-	if baseID != "" {
-		if base, err = l.Repo.Build(ctx, baseID); err != nil {
-			return nil, fmt.Errorf("the last check is too old to approve: run it again: %w", err)
+func (l *Loop) seenChanges(ctx context.Context, baseID string, now *Check) (seen map[manifest.Change]bool, err error) {
+	shown := now.Comparison
+	if baseID != now.Base {
+		base := &manifest.Build{}
+		if baseID != "" {
+			if base, err = l.Repo.Build(ctx, baseID); err != nil {
+				return nil, fmt.Errorf("the last check is too old to approve: run it again: %w", err)
+			}
 		}
+		shown = compare.Builds(base, now.HeadBuild)
 	}
 	seen = map[manifest.Change]bool{}
-	for _, pair := range compare.Builds(base, head).Shots {
+	for _, pair := range shown.Shots {
 		seen[pair.Change()] = true
 	}
 	return seen, nil
@@ -143,12 +147,12 @@ func (l *Loop) Approve(ctx context.Context, patterns []string, author string) (a
 	if l.Folder == "" {
 		l.Folder = pointer.Folder
 	}
-	seen, err := l.seenChanges(ctx, pointer.Base, head)
-	if err != nil {
-		return nil, err
-	}
 	err = store.RetryConflicts(ctx, func() error {
 		check, err := l.Compare(ctx, head)
+		if err != nil {
+			return err
+		}
+		seen, err := l.seenChanges(ctx, pointer.Base, check)
 		if err != nil {
 			return err
 		}

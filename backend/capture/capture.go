@@ -99,6 +99,9 @@ func shoot(ctx context.Context, request Request, survey *Survey) (*manifest.Buil
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
+	var done func()
+	request.Repo, done = request.Repo.Batch(ctx, 0)
+	defer done()
 	group, working := errgroup.WithContext(ctx)
 	r := &run{Request: request, plan: p, saver: newSaver(working, group, request.Repo), script: newScripts(p, request.Source), reasons: map[string]string{}, survey: survey}
 	build := &manifest.Build{BuildInfo: request.Info, Rules: request.Rules}

@@ -24,6 +24,8 @@ func (r *run) importAll(ctx context.Context, build *manifest.Build) error {
 	if err != nil {
 		return err
 	}
+	_, done := r.Repo.Batch(ctx, len(subjects))
+	defer done()
 	for batch := range r.enqueue(subjects) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)

@@ -42,19 +42,25 @@ func (r *Repo) PutBlob(ctx context.Context, data []byte, ext string) (manifest.B
 	return blob, nil
 }
 
-// upload asks the store each time rather than remember, since a blob can be collected meanwhile.
-func (r *Repo) upload(ctx context.Context, blob manifest.Blob, data []byte) error {
+// upload remembers nothing beyond a batch, since a blob can be collected meanwhile.
+func (r *Repo) upload(ctx context.Context, blob manifest.Blob, data []byte) (err error) {
 	if err := r.catalog.Create(ctx); err != nil {
 		return err
 	}
+	// If a blob was stored since the listing, writing it again does no harm.
+	size, known := r.stock.size(blob)
+	if !known {
+		size, err = r.blobSize(ctx, blob)
+	}
 	// A blob of the wrong size was damaged from outside, and writing it again mends it.
-	switch info, err := r.catalog.store.Stat(ctx, r.BlobKey(blob)); {
-	case err == nil && info.Size == int64(len(data)):
-		return nil
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	if err != nil || size == int64(len(data)) {
 		return err
 	}
-	return r.catalog.store.Put(ctx, r.BlobKey(blob), data, store.PutOptions{ContentType: blob.ContentType(), CacheControl: store.Immutable})
+	err = r.catalog.store.Put(ctx, r.BlobKey(blob), data, store.PutOptions{ContentType: blob.ContentType(), CacheControl: store.Immutable})
+	if err == nil {
+		r.stock.add(blob, int64(len(data)))
+	}
+	return err
 }
 
 // OpenBlob opens a blob, even one in the trash. The caller closes it.

@@ -12,12 +12,9 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/store"
 )
-
-const parallelBlobs = 16
 
 // Files reads the listing of a kept source, which maps its paths to blobs.
 func (r *Repo) Files(ctx context.Context, listing manifest.Blob) (files map[string]manifest.Blob, err error) {
@@ -38,26 +35,30 @@ func (r *Repo) Files(ctx context.Context, listing manifest.Blob) (files map[stri
 
 // PutFiles keeps the named files of a source, and some more, as opaque blobs, and returns their listing.
 func (r *Repo) PutFiles(ctx context.Context, source fs.FS, names []string, extra map[string][]byte) (manifest.Blob, error) {
+	r, done := r.Batch(ctx, len(names))
+	defer done()
+	sizeOf := func(name string) int64 {
+		if info, err := fs.Stat(source, name); err == nil {
+			return info.Size()
+		}
+		return 0
+	}
 	var mu sync.Mutex
 	files := map[string]manifest.Blob{}
-	group, uploading := errgroup.WithContext(ctx)
-	group.SetLimit(parallelBlobs)
-	for _, name := range slices.AppendSeq(slices.Clip(names), maps.Keys(extra)) {
-		group.Go(func() (err error) {
-			data, given := extra[name]
-			if !given {
-				if data, err = fs.ReadFile(source, name); err != nil {
-					return err
-				}
+	err := store.Each(ctx, slices.AppendSeq(slices.Clip(names), maps.Keys(extra)), sizeOf, func(ctx context.Context, name string) (err error) {
+		data, given := extra[name]
+		if !given {
+			if data, err = fs.ReadFile(source, name); err != nil {
+				return err
 			}
-			blob, err := r.PutBlob(uploading, data, "")
-			mu.Lock()
-			defer mu.Unlock()
-			files[name] = blob
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+		}
+		blob, err := r.PutBlob(ctx, data, "")
+		mu.Lock()
+		defer mu.Unlock()
+		files[name] = blob
+		return err
+	})
+	if err != nil {
 		return "", err
 	}
 	listing, err := json.Marshal(files)
@@ -78,26 +79,16 @@ func (r *Repo) RestoreFiles(ctx context.Context, listing manifest.Blob, folder s
 		return err
 	}
 	defer root.Close()
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelBlobs)
-	for name, blob := range files {
-		group.Go(func() error {
-			data, err := r.ReadBlob(ctx, blob)
-			if err != nil {
-				return fmt.Errorf("%s, kept as %s: %w", name, r.BlobKey(blob), err)
-			}
-			if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
-				return err
-			}
-			return root.WriteFile(name, data, 0o666)
-		})
-	}
-	return group.Wait()
-}
-
-// HasBlob reports whether a blob is in its place, and so may be named by a new build.
-func (r *Repo) HasBlob(ctx context.Context, blob manifest.Blob) (bool, error) {
-	return r.has(ctx, r.BlobKey(blob))
+	return store.Each(ctx, slices.Collect(maps.Keys(files)), nil, func(ctx context.Context, name string) error {
+		data, err := r.ReadBlob(ctx, files[name])
+		if err != nil {
+			return fmt.Errorf("%s, kept as %s: %w", name, r.BlobKey(files[name]), err)
+		}
+		if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+			return err
+		}
+		return root.WriteFile(name, data, 0o666)
+	})
 }
 
 func (r *Repo) has(ctx context.Context, key string) (bool, error) {

@@ -18,6 +18,8 @@ type Repo struct {
 	catalog *Catalog
 	name    string
 	dir     string
+	// stock is nil outside a batch.
+	stock *stock
 }
 
 // Repo returns a repo by name, whether or not it has anything stored.
@@ -37,6 +39,11 @@ func (r *Repo) Dir() string { return r.dir }
 // Index returns the repo's up-to-date index and writes nothing.
 func (r *Repo) Index(ctx context.Context) (*manifest.RepoIndex, error) {
 	return index.Repo(ctx, r.catalog.store, r.name)
+}
+
+// Approvals returns what Index has of them, without looking at the builds and results.
+func (r *Repo) Approvals(ctx context.Context) ([]manifest.Approval, error) {
+	return index.Approvals(ctx, r.catalog.store, r.name)
 }
 
 // Refresh rewrites the repo's index and its entry in the root index.

@@ -39,7 +39,7 @@ func (r *Repo) Result(ctx context.Context, id string) (*manifest.Result, error) 
 	return result, nil
 }
 
-// PutApproval stores a verdict, filling it as PutResult does. Index returns a repo's approvals.
+// PutApproval stores a verdict, filling it as PutResult does.
 func (r *Repo) PutApproval(ctx context.Context, a *manifest.Approval) error {
 	r.stamp(&a.Format, &a.ID, &a.Repo, &a.CreatedAt)
 	return r.putFact(ctx, "approval", manifest.ApprovalKey(r.dir, a.ID), a)

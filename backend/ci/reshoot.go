@@ -12,8 +12,8 @@ import (
 
 // reshoot takes each difference again on both sides, in a new page, and puts those shots in the
 // builds. A base that this changes becomes a new build. It returns the shots that no longer differ.
-func (j *Job) reshoot(ctx context.Context, request capture.Request, b *base, head *manifest.Build) (vanished []*manifest.Shot, err error) {
-	first, err := review.Builds(ctx, j.Store.Catalog, b.Build, head)
+func (j *Job) reshoot(ctx context.Context, request capture.Request, memo *review.Memo, b *base, head *manifest.Build) (vanished []*manifest.Shot, err error) {
+	first, err := memo.Builds(ctx, j.Store.Catalog, b.Build, head)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (j *Job) reshoot(ctx context.Context, request capture.Request, b *base, hea
 		}
 		b.Build = &amended
 	}
-	second, err := review.Builds(ctx, j.Store.Catalog, b.Build, head)
+	second, err := memo.Builds(ctx, j.Store.Catalog, b.Build, head)
 	if err != nil {
 		return nil, err
 	}

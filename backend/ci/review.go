@@ -62,15 +62,17 @@ func (j *Job) judge(ctx context.Context, request capture.Request, b *base, head 
 	if err := j.matchEnvironment(ctx, b, head); err != nil {
 		return nil, errors.Join(err, j.store(ctx, head))
 	}
-	vanished, err := j.reshoot(ctx, request, b, head)
+	var memo review.Memo
+	vanished, err := j.reshoot(ctx, request, &memo, b, head)
 	if err != nil {
 		return nil, err
 	}
-	if err := j.store(ctx, head); err != nil {
+	// Recording the result refreshes the index.
+	if err := j.Capture.Repo.PutBuild(ctx, head); err != nil {
 		return nil, err
 	}
 	r := &Review{BaseReason: b.reason, Fallback: b.fallback, Flaky: []string{}}
-	if r.Comparison, err = review.Builds(ctx, j.Store.Catalog, b.Build, head); err != nil {
+	if r.Comparison, err = memo.Builds(ctx, j.Store.Catalog, b.Build, head); err != nil {
 		return nil, err
 	}
 	r.owners = j.ownersOf(ctx, r.Comparison)

@@ -16,9 +16,8 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/review"
+	"github.com/onionskin/onionskin/backend/store"
 )
-
-const parallelFiles = 16
 
 // Summary says what an export did. Its JSON is what export --json prints.
 type Summary struct {
@@ -58,10 +57,10 @@ func Build(ctx context.Context, cat *catalog.Catalog, build *manifest.Build, dir
 	}
 	names, errs := Names(keys), make([]error, len(keys))
 	var files errgroup.Group
-	files.SetLimit(parallelFiles)
+	window := store.NewWindow()
 	for i := range build.Shots {
 		if shot := &build.Shots[i]; shot.HasImage() && ctx.Err() == nil {
-			files.Go(func() error {
+			window.Go(ctx, &files, review.LikelyBytes(shot), func() error {
 				errs[i] = copyImage(ctx, cat.Repo(build.Repo), shot, root, names[i])
 				return nil
 			})

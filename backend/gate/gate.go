@@ -134,11 +134,11 @@ func Post(ctx context.Context, repo *catalog.Repo, github *forge.Repo, result *m
 	// A commit takes only 1,000 statuses of one name, so an equal one is not repeated. Not knowing costs one more.
 	posted, _ := github.Status(ctx, result.Commit, Failed(result.Project, "").Context)
 	for {
-		index, err := repo.Index(ctx)
+		approvals, err := repo.Approvals(ctx)
 		if err != nil {
 			return nil, err
 		}
-		status := Of(result, index.Approvals)
+		status := Of(result, approvals)
 		if status == posted {
 			return &status, nil
 		}

@@ -23,10 +23,7 @@ import (
 // DefaultWindowDays is how far back the root index reaches.
 const DefaultWindowDays = 31
 
-const (
-	parallelRepos   = 8
-	parallelFetches = 32
-)
+const parallelRepos = 8
 
 // Options adjust a rebuild.
 type Options struct {
@@ -49,12 +46,21 @@ type Report struct {
 
 // Repo returns a repo's up-to-date index and writes nothing. An unknown repo has an empty one.
 func Repo(ctx context.Context, s store.Store, name string) (*manifest.RepoIndex, error) {
-	index, _, err := newRun(s, Options{}).scan(ctx, manifest.RepoDir(name))
+	index, err := newRun(s, Options{}).look(ctx, manifest.RepoDir(name))
 	if err != nil {
 		return nil, err
 	}
 	index.Name = name
 	return index, nil
+}
+
+// Approvals is that part of Repo.
+func Approvals(ctx context.Context, s store.Store, name string) ([]manifest.Approval, error) {
+	r, dir := newRun(s, Options{}), manifest.RepoDir(name)
+	var approvals section[manifest.Approval]
+	cache := r.startLoading(ctx, dir)
+	err := approvals.fill(ctx, r, dir, approvalKind, cache)
+	return approvals.items, err
 }
 
 // Root returns the up-to-date root index and writes nothing.
@@ -64,11 +70,7 @@ func Root(ctx context.Context, s store.Store, windowDays int) (*manifest.Index, 
 	if err != nil {
 		return nil, err
 	}
-	err = r.eachRepo(ctx, dirs, func(ctx context.Context, dir string) (*manifest.RepoIndex, error) {
-		index, _, err := r.scan(ctx, dir)
-		return index, err
-	})
-	if err != nil {
+	if err := r.eachRepo(ctx, dirs, r.look); err != nil {
 		return nil, err
 	}
 	return r.root(nil), nil
@@ -108,8 +110,8 @@ type run struct {
 	now   time.Time
 	// repos holds the indexes made so far, by folder.
 	repos map[string]*manifest.RepoIndex
-	// slots bounds the fetches of all repos together.
-	slots   chan struct{}
+	// window bounds the fetches of all repos together.
+	window  *store.Window
 	fetched atomic.Int64
 }
 
@@ -117,7 +119,7 @@ func newRun(s store.Store, options Options) *run {
 	options.WindowDays = cmp.Or(options.WindowDays, DefaultWindowDays)
 	return &run{
 		Options: options, store: s, now: time.Now().UTC(),
-		repos: map[string]*manifest.RepoIndex{}, slots: make(chan struct{}, parallelFetches),
+		repos: map[string]*manifest.RepoIndex{}, window: store.NewWindow(),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,9 +21,13 @@ import (
 // updateRepo scans a repo and stores its index if that differs.
 func (r *run) updateRepo(ctx context.Context, dir string) (index *manifest.RepoIndex, err error) {
 	err = store.RetryConflicts(ctx, func() error {
-		var old stored
+		loading := r.startLoading(ctx, dir)
+		old, err := loading()
+		if err != nil {
+			return err
+		}
 		// A folder where nothing names a repo is not ours to write in.
-		if index, old, err = r.scan(ctx, dir); err != nil || index.Name == "" {
+		if index, err = r.scan(ctx, dir, loading); err != nil || index.Name == "" {
 			return err
 		}
 		data, err := json.Marshal(index)
@@ -34,30 +39,48 @@ func (r *run) updateRepo(ctx context.Context, dir string) (index *manifest.RepoI
 	return index, err
 }
 
-// scan returns a repo's up-to-date index, and the stored one that it started from.
-func (r *run) scan(ctx context.Context, dir string) (*manifest.RepoIndex, stored, error) {
-	cache, old, err := load(ctx, r.store, manifest.RepoIndexKey(dir), manifest.DecodeRepoIndex)
-	if err != nil {
-		return nil, stored{}, err
-	}
-	if cache == nil || cache.Dir != dir {
-		cache = &manifest.RepoIndex{}
-	}
-	if r.Full {
-		cache.Versions = nil
-	}
+// cache is a repo's stored index, which is empty if there is no usable one.
+type cache struct {
+	*manifest.RepoIndex
+	stored
+}
 
+// startLoading returns a function that waits for a repo's stored index.
+func (r *run) startLoading(ctx context.Context, dir string) func() (cache, error) {
+	loading := sync.OnceValues(func() (cache, error) {
+		index, old, err := load(ctx, r.store, manifest.RepoIndexKey(dir), manifest.DecodeRepoIndex)
+		if index == nil || index.Dir != dir {
+			index = &manifest.RepoIndex{}
+		}
+		if r.Full {
+			index.Versions = nil
+		}
+		return cache{index, old}, err
+	})
+	go func() { _, _ = loading() }()
+	return loading
+}
+
+// look is for a reader. Unlike a writer, it need not have the stored index before it lists.
+func (r *run) look(ctx context.Context, dir string) (*manifest.RepoIndex, error) {
+	return r.scan(ctx, dir, r.startLoading(ctx, dir))
+}
+
+// scan returns a repo's up-to-date index.
+func (r *run) scan(ctx context.Context, dir string, loading func() (cache, error)) (*manifest.RepoIndex, error) {
 	var (
 		builds    section[manifest.BuildInfo]
 		results   section[manifest.ResultInfo]
 		approvals section[manifest.Approval]
 	)
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return builds.fill(ctx, r, dir, buildKind, cache, cache.Builds) })
-	group.Go(func() error { return results.fill(ctx, r, dir, resultKind, cache, cache.Results) })
-	group.Go(func() error { return approvals.fill(ctx, r, dir, approvalKind, cache, cache.Approvals) })
-	if err := group.Wait(); err != nil {
-		return nil, stored{}, err
+	group.Go(func() error { return builds.fill(ctx, r, dir, buildKind, loading) })
+	group.Go(func() error { return results.fill(ctx, r, dir, resultKind, loading) })
+	group.Go(func() error { return approvals.fill(ctx, r, dir, approvalKind, loading) })
+	scanErr := group.Wait()
+	cache, err := loading()
+	if err := cmp.Or(err, scanErr); err != nil {
+		return nil, err
 	}
 
 	maps.Copy(builds.versions, results.versions)
@@ -71,7 +94,7 @@ func (r *run) scan(ctx context.Context, dir string) (*manifest.RepoIndex, stored
 		Approvals:  approvals.items,
 		Unreadable: slices.Concat(approvals.unreadable, builds.unreadable, results.unreadable),
 		Versions:   builds.versions,
-	}, old, nil
+	}, nil
 }
 
 // section is the part of a repo's index that one of its folders gives.
@@ -90,14 +113,16 @@ type finding[T any] struct {
 	version string
 }
 
-func (s *section[T]) fill(ctx context.Context, r *run, dir string, k kind[T], cache *manifest.RepoIndex, cached []T) error {
-	objects, err := r.store.List(ctx, dir+"/"+k.folder)
-	if err != nil {
+func (s *section[T]) fill(ctx context.Context, r *run, dir string, k kind[T], loading func() (cache, error)) error {
+	objects, listErr := r.store.List(ctx, dir+"/"+k.folder)
+	cache, err := loading()
+	if err := cmp.Or(err, listErr); err != nil {
 		return err
 	}
 	// File managers and editors leave files of their own in a folder.
 	objects = slices.DeleteFunc(objects, func(object store.Info) bool { return !strings.HasSuffix(object.Key, ".json") })
 
+	cached := k.listed(cache.RepoIndex)
 	known := make(map[string]finding[T], len(cached))
 	for i := range cached {
 		key := k.key(dir, k.identify(&cached[i]).id)
@@ -109,10 +134,9 @@ func (s *section[T]) fill(ctx context.Context, r *run, dir string, k kind[T], ca
 
 	findings := make([]finding[T], len(objects))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelFetches)
 	for i, object := range objects {
 		if findings[i] = known[object.Key]; object.Version == "" || findings[i].version != object.Version {
-			group.Go(func() (err error) {
+			r.window.Go(ctx, group, object.Size, func() (err error) {
 				findings[i], err = fetch(ctx, r, k, object)
 				return err
 			})
@@ -141,8 +165,6 @@ func (s *section[T]) fill(ctx context.Context, r *run, dir string, k kind[T], ca
 // fetch reads one object. A store that fails is an error, never a fault of the object: leaving a
 // sound build out of the index would hide it.
 func fetch[T any](ctx context.Context, r *run, k kind[T], object store.Info) (finding[T], error) {
-	r.slots <- struct{}{}
-	defer func() { <-r.slots }()
 	r.fetched.Add(1)
 
 	data, _, err := store.Read(ctx, r.store, object.Key, manifest.MaxDocumentBytes)

@@ -18,6 +18,7 @@ type kind[T any] struct {
 	key       func(dir, id string) string
 	summarise func([]byte) (*T, error)
 	identify  func(*T) identity
+	listed    func(*manifest.RepoIndex) []T
 }
 
 type identity struct {
@@ -36,6 +37,7 @@ var (
 			return withoutShots(data, (*manifest.BuildInfo).Validate)
 		},
 		func(b *manifest.BuildInfo) identity { return identity{b.Repo, b.ID, b.CreatedAt} },
+		func(x *manifest.RepoIndex) []manifest.BuildInfo { return x.Builds },
 	}
 	resultKind = kind[manifest.ResultInfo]{
 		manifest.ResultsFolder, manifest.ResultKey,
@@ -43,11 +45,13 @@ var (
 			return withoutShots(data, (*manifest.ResultInfo).Validate)
 		},
 		func(r *manifest.ResultInfo) identity { return identity{r.Repo, r.ID, r.CreatedAt} },
+		func(x *manifest.RepoIndex) []manifest.ResultInfo { return x.Results },
 	}
 	approvalKind = kind[manifest.Approval]{
 		manifest.ApprovalsFolder, manifest.ApprovalKey,
 		manifest.DecodeApproval,
 		func(a *manifest.Approval) identity { return identity{a.Repo, a.ID, a.CreatedAt} },
+		func(x *manifest.RepoIndex) []manifest.Approval { return x.Approvals },
 	}
 )
 

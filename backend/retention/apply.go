@@ -32,7 +32,7 @@ func (s *sweep) apply(ctx context.Context, steps []*object) error {
 		byStage[at] = append(byStage[at], o)
 	}
 	for _, stage := range stages {
-		if err := each(ctx, byStage[stage], s.act); err != nil {
+		if err := store.Each(ctx, byStage[stage], (*object).size, s.act); err != nil {
 			return err
 		}
 	}

@@ -55,12 +55,7 @@ type object struct {
 	action Action
 }
 
-// claim may be called on nil, an object that the store does not have.
-func (o *object) claim(n need) {
-	if o != nil {
-		o.need = max(o.need, n)
-	}
-}
+func (o *object) claim(n need) { o.need = max(o.need, n) }
 
 // decide sets the action once every claim is in. It returns the object's claim on those that it names.
 //

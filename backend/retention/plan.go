@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/store"
 )
 
 // plan is what a sweep will do.
@@ -28,23 +29,15 @@ type build struct {
 	*object
 	info  manifest.BuildInfo
 	files manifest.Blob
-	blobs []*object
+	blobs blobSet
 }
 
 // plan reads the store and writes nothing. Only one repo's builds and blobs are in memory at a time.
 func (s *sweep) plan(ctx context.Context) (*plan, error) {
-	dirs, err := s.store.Folders(ctx)
+	p := newPlan()
+	dirs, claims, err := s.readClaims(ctx, p)
 	if err != nil {
 		return nil, err
-	}
-	dirs = slices.DeleteFunc(dirs, manifest.Reserved)
-	p := &plan{repos: map[string]*RepoReport{}}
-	// A result can have its base in another repo, so those of every repo come first.
-	claims := map[string]need{}
-	for _, dir := range dirs {
-		if err := s.planResults(ctx, p, dir, claims); err != nil {
-			return nil, err
-		}
 	}
 	for _, dir := range dirs {
 		if s.coversRepo(dir) {
@@ -60,6 +53,22 @@ func (s *sweep) plan(ctx context.Context) (*plan, error) {
 		return nil, fmt.Errorf("%s has no repo %q: check the name, or leave out --repo to cover all", s.store, s.Repo)
 	}
 	return p, nil
+}
+
+func newPlan() *plan { return &plan{repos: map[string]*RepoReport{}} }
+
+// readClaims plans the results. One can have its base in another repo, so those of every repo come first.
+func (s *sweep) readClaims(ctx context.Context, p *plan) (dirs []string, claims map[string]need, err error) {
+	if dirs, err = s.store.Folders(ctx); err != nil {
+		return nil, nil, err
+	}
+	dirs, claims = slices.DeleteFunc(dirs, manifest.Reserved), map[string]need{}
+	for _, dir := range dirs {
+		if err := s.planResults(ctx, p, dir, claims); err != nil {
+			return nil, nil, err
+		}
+	}
+	return dirs, claims, nil
 }
 
 // cover adds a repo to the plan, with its name if that is known.
@@ -108,12 +117,12 @@ func (s *sweep) planResults(ctx context.Context, p *plan, dir string, claims map
 }
 
 func (s *sweep) planRepo(ctx context.Context, p *plan, dir string, claims map[string]need) error {
-	blobs, err := s.list(ctx, dir, Blob)
+	listed, err := s.list(ctx, dir, Blob)
 	if err != nil {
 		return err
 	}
-	find := func(blob manifest.Blob) *object { return blobs[manifest.BlobKey(dir, blob)] }
-	builds, err := s.readBuilds(ctx, p, dir, find)
+	blobs := newShelf(listed)
+	builds, err := s.readBuilds(ctx, p, dir, blobs)
 	if err != nil {
 		return err
 	}
@@ -121,27 +130,23 @@ func (s *sweep) planRepo(ctx context.Context, p *plan, dir string, claims map[st
 	if err != nil {
 		return err
 	}
-	parts, lapsed, err := s.readParts(ctx, p, dir, find)
+	parts, lapsed, err := s.readParts(ctx, p, dir, blobs)
 	if err != nil || p.repos[dir] == nil {
 		return err
 	}
 	// A round that alone shows the folder to be ours stays until the blobs are gone.
-	if known || len(blobs) == 0 {
+	if known || len(listed) == 0 {
 		p.lapsed = append(p.lapsed, lapsed...)
 	}
-	pointers, err := readRecords(ctx, s, dir, manifest.BaselinesFolder, manifest.DecodePointer)
-	if err != nil {
+	if err := s.claimPointedAt(ctx, dir, claims); err != nil {
 		return err
-	}
-	for _, id := range s.pointedAt(pointers) {
-		claims[manifest.BuildKey(dir, id)] = kept
 	}
 	frozen, err := readRecords(ctx, s, dir, manifest.FrozenFolder, manifest.DecodeFrozen)
 	if err != nil {
 		return err
 	}
 	for _, record := range frozen {
-		find(record.Body).claim(kept)
+		blobs.claim(record.Body, kept)
 	}
 
 	s.claimBuilds(builds)
@@ -149,25 +154,21 @@ func (s *sweep) planRepo(ctx context.Context, p *plan, dir string, claims map[st
 	for _, b := range builds {
 		b.claim(claims[b.key])
 		claim := s.settle(p, b.object)
-		for _, blob := range b.blobs {
-			blob.claim(claim)
-		}
+		blobs.claimAll(b.blobs, claim)
 		if b.files != "" && claim > sources[b.files].claim {
 			sources[b.files] = source{b, claim}
 		}
 	}
 	for _, b := range parts {
-		for _, blob := range b.blobs {
-			blob.claim(kept)
-		}
+		blobs.claimAll(b.blobs, kept)
 		if b.files != "" {
 			sources[b.files] = source{b, kept}
 		}
 	}
-	if err := s.claimSources(ctx, sources, find); err != nil {
+	if err := s.claimSources(ctx, sources, blobs); err != nil {
 		return err
 	}
-	for _, blob := range blobs {
+	for _, blob := range blobs.objects {
 		s.settle(p, blob)
 	}
 	return nil
@@ -189,34 +190,22 @@ func (s *sweep) isRepo(ctx context.Context, p *plan, dir string) (bool, error) {
 }
 
 // readBuilds reads each manifest itself: an index is derived, and too weak a reason to delete.
-func (s *sweep) readBuilds(ctx context.Context, p *plan, dir string, find func(manifest.Blob) *object) ([]*build, error) {
+func (s *sweep) readBuilds(ctx context.Context, p *plan, dir string, blobs *shelf) ([]*build, error) {
 	objects, err := s.list(ctx, dir, Build)
 	if err != nil {
 		return nil, err
 	}
 	var builds []*build
 	err = readObjects(ctx, s, objects, manifest.DecodeBuild, func(o *object, m *manifest.Build) error {
-		builds = append(builds, newBuild(o, m, find))
+		builds = append(builds, newBuild(o, m, blobs))
 		p.cover(dir, m.Repo)
 		return o.checkHome(manifest.BuildKey(manifest.RepoDir(m.Repo), m.ID))
 	})
 	return builds, err
 }
 
-func newBuild(o *object, m *manifest.Build, find func(manifest.Blob) *object) *build {
-	b := &build{object: o, info: m.BuildInfo, files: m.Files}
-	add := func(blobs ...manifest.Blob) {
-		for _, blob := range blobs {
-			if blob != "" {
-				b.blobs = append(b.blobs, find(blob))
-			}
-		}
-	}
-	add(m.Files)
-	for i := range m.Shots {
-		add(m.Shots[i].Blobs()...)
-	}
-	return b
+func newBuild(o *object, m *manifest.Build, blobs *shelf) *build {
+	return &build{object: o, info: m.BuildInfo, files: m.Files, blobs: blobs.named(m)}
 }
 
 // source is the build with the strongest claim on a list of files.
@@ -226,9 +215,9 @@ type source struct {
 }
 
 // claimSources passes each claim on to the listed files. A list is read once, however many builds share it.
-func (s *sweep) claimSources(ctx context.Context, sources map[manifest.Blob]source, find func(manifest.Blob) *object) error {
+func (s *sweep) claimSources(ctx context.Context, sources map[manifest.Blob]source, blobs *shelf) error {
 	var mu sync.Mutex
-	return each(ctx, slices.Collect(maps.Values(sources)), func(ctx context.Context, src source) error {
+	return store.Each(ctx, slices.Collect(maps.Values(sources)), nil, func(ctx context.Context, src source) error {
 		files, err := s.catalog.Repo(src.by.info.Repo).Files(ctx, src.by.files)
 		if err != nil {
 			return fmt.Errorf("cannot tell which files %s needs: %w", src.by.key, err)
@@ -236,7 +225,7 @@ func (s *sweep) claimSources(ctx context.Context, sources map[manifest.Blob]sour
 		mu.Lock()
 		defer mu.Unlock()
 		for _, blob := range files {
-			find(blob).claim(src.claim)
+			blobs.claim(blob, src.claim)
 		}
 		return nil
 	})

@@ -9,27 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/store"
 )
-
-// each calls do for the items, several at once, until one fails.
-func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(parallel)
-	for _, item := range items {
-		if running.Err() != nil {
-			break
-		}
-		group.Go(func() error { return do(running, item) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
-}
 
 // places are the keys to try for an object. The third finds one that was restored between the first two.
 func (o *object) places() []string { return []string{o.key, o.trashKey, o.key} }
@@ -46,9 +28,9 @@ func (s *sweep) readFirst(ctx context.Context, limit int64, keys ...string) (dat
 
 // readAll decodes each item's document and passes it to use, one at a time. One that has gone since
 // it was listed is skipped.
-func readAll[I, D any](ctx context.Context, s *sweep, items []I, keys func(I) []string, decode func([]byte) (*D, error), use func(I, *D) error) error {
+func readAll[I, D any](ctx context.Context, s *sweep, items []I, size func(I) int64, keys func(I) []string, decode func([]byte) (*D, error), use func(I, *D) error) error {
 	var mu sync.Mutex
-	return each(ctx, items, func(ctx context.Context, item I) error {
+	return store.Each(ctx, items, size, func(ctx context.Context, item I) error {
 		data, key, err := s.readFirst(ctx, manifest.MaxDocumentBytes, keys(item)...)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
@@ -72,7 +54,7 @@ func readAll[I, D any](ctx context.Context, s *sweep, items []I, keys func(I) []
 }
 
 func readObjects[D any](ctx context.Context, s *sweep, objects map[string]*object, decode func([]byte) (*D, error), use func(*object, *D) error) error {
-	return readAll(ctx, s, slices.Collect(maps.Values(objects)), (*object).places, decode, use)
+	return readAll(ctx, s, slices.Collect(maps.Values(objects)), (*object).size, (*object).places, decode, use)
 }
 
 // readRecords returns the documents of a folder that a sweep never changes.
@@ -83,7 +65,7 @@ func readRecords[D any](ctx context.Context, s *sweep, dir, folder string, decod
 	}
 	infos = slices.DeleteFunc(infos, func(info store.Info) bool { return !isDocument(info.Key) })
 	var records []*D
-	err = readAll(ctx, s, infos, func(info store.Info) []string { return []string{info.Key} }, decode, func(_ store.Info, record *D) error {
+	err = readAll(ctx, s, infos, nil, func(info store.Info) []string { return []string{info.Key} }, decode, func(_ store.Info, record *D) error {
 		records = append(records, record)
 		return nil
 	})

@@ -23,8 +23,6 @@ const (
 	grace = day
 	// maxRun keeps a sweep from acting on listings so old that the grace no longer covers them.
 	maxRun = grace / 2
-	// parallel bounds the requests in flight, and so the objects in memory.
-	parallel = 16
 )
 
 // sweep is the state of one call.
@@ -74,14 +72,14 @@ func (s *sweep) carryOut(ctx context.Context, p *plan) error {
 	if err := s.apply(ctx, p.steps); err != nil {
 		return err
 	}
-	if err := each(ctx, p.lapsed, s.delete); err != nil {
+	if err := store.Each(ctx, p.lapsed, nil, s.delete); err != nil {
 		return err
-	}
-	if !slices.ContainsFunc(p.steps, func(o *object) bool { return o.kind == Build && o.action == Trash }) {
-		return nil
 	}
 	// Readers look in the trash only for blobs, so a build that a new result or pointer came to name
 	// during the sweep should not wait there for the next one.
+	if regrets, err := s.regrets(ctx, p); err != nil || !regrets {
+		return err
+	}
 	second, err := s.plan(ctx)
 	if err != nil {
 		return err

@@ -14,14 +14,14 @@ import (
 
 // readParts returns the parts of the sharded builds that can still be completed, and the keys
 // of the other rounds. Their parts are blobs, which leave like any that nothing names.
-func (s *sweep) readParts(ctx context.Context, p *plan, dir string, find func(manifest.Blob) *object) (parts []*build, lapsed []string, err error) {
+func (s *sweep) readParts(ctx context.Context, p *plan, dir string, blobs *shelf) (parts []*build, lapsed []string, err error) {
 	infos, err := s.store.List(ctx, dir+"/"+catalog.ShardsFolder)
 	if err != nil {
 		return nil, nil, err
 	}
 	infos = slices.DeleteFunc(infos, func(info store.Info) bool { return !isDocument(info.Key) })
 	open := map[string]*catalog.Round{}
-	err = readAll(ctx, s, infos, func(info store.Info) []string { return []string{info.Key} }, catalog.DecodeRound, func(info store.Info, round *catalog.Round) error {
+	err = readAll(ctx, s, infos, nil, func(info store.Info) []string { return []string{info.Key} }, catalog.DecodeRound, func(info store.Info, round *catalog.Round) error {
 		if manifest.RepoDir(round.Repo) != dir {
 			return fmt.Errorf("it belongs to the repo %q", round.Repo)
 		}
@@ -58,9 +58,8 @@ func (s *sweep) readParts(ctx context.Context, p *plan, dir string, find func(ma
 			} else if err != nil {
 				return nil, nil, fmt.Errorf("cannot tell which blobs %s needs: %w", key, err)
 			}
-			b := newBuild(&object{key: key}, part, find)
-			b.blobs = append(b.blobs, find(share.Part))
-			parts = append(parts, b)
+			blobs.claim(share.Part, kept)
+			parts = append(parts, newBuild(&object{key: key}, part, blobs))
 		}
 	}
 	return parts, lapsed, nil

@@ -13,15 +13,19 @@ import (
 
 // Builds compares two builds, with their verdicts. It reads only the images whose pixel hashes differ.
 func Builds(ctx context.Context, cat *catalog.Catalog, base, head *manifest.Build) (*compare.Comparison, error) {
-	c := compare.Builds(base, head)
-	if err := settle(ctx, c, fromRepo(cat.Repo(base.Repo)), fromRepo(cat.Repo(head.Repo)), (*compare.Pair).Judge); err != nil {
-		return nil, err
+	return new(Memo).Builds(ctx, cat, base, head)
+}
+
+// finish settles what is pending, and adds the groups and verdicts.
+func finish(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison) error {
+	if err := settle(ctx, c, fromRepo(cat.Repo(c.BaseBuild.Repo)), fromRepo(cat.Repo(c.HeadBuild.Repo)), (*compare.Pair).Judge); err != nil {
+		return err
 	}
 	c.FindGroups()
 	if !c.Differs() {
-		return c, nil
+		return nil
 	}
-	return c, ApplyApprovals(ctx, cat, c)
+	return ApplyApprovals(ctx, cat, c)
 }
 
 // WithRules returns a copy of a build in which its rules, and those of each shot that has its own, are edited.

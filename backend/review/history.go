@@ -14,10 +14,11 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/history"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/store"
 )
 
-// parallelManifests hides a bucket's latency, and bounds the memory that manifests take.
-const parallelManifests = 16
+// shotBytes is about what a shot takes in a manifest.
+const shotBytes = 500
 
 // History is a subject's trails. Its JSON is what history --json prints.
 type History struct {
@@ -91,9 +92,10 @@ func (s Scope) History(ctx context.Context, name string, q history.Query) (*Hist
 func readAll(ctx context.Context, repo *catalog.Repo, builds []*manifest.BuildInfo, name string) []*history.Reading {
 	readings := make([]*history.Reading, len(builds))
 	var group errgroup.Group
-	group.SetLimit(parallelManifests)
+	window := store.NewWindow()
 	for i, info := range builds {
-		group.Go(func() error {
+		shots := info.Counts.Captured + info.Counts.Inherited + info.Counts.Skipped + info.Counts.Failed
+		window.Go(ctx, &group, int64(shots)*shotBytes, func() error {
 			if data, err := repo.Manifest(ctx, info.ID); err != nil {
 				readings[i] = history.Unread(info, err)
 			} else {

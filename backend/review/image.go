@@ -29,6 +29,12 @@ func Image(ctx context.Context, repo *catalog.Repo, shot *manifest.Shot) ([]byte
 	return nil, fmt.Errorf("%s: %w", repo.BlobKey(shot.Image), err)
 }
 
+// LikelyBytes is a generous guess at the size of a shot's PNG, which a manifest does not record.
+func LikelyBytes(shot *manifest.Shot) int64 {
+	const pixelsPerByte, unknown = 4, 2 << 20
+	return cmp.Or(int64(shot.Width)*int64(shot.Height)/pixelsPerByte, unknown)
+}
+
 // optional returns nil for a blob that is absent or unusable, where no verdict depends on it.
 func optional(ctx context.Context, repo *catalog.Repo, blob manifest.Blob) []byte {
 	if blob != "" {

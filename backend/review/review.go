@@ -12,10 +12,8 @@ import (
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
+	"github.com/onionskin/onionskin/backend/store"
 )
-
-// readAhead is how many pairs are fetched while the CPUs are busy with others.
-const readAhead = 8
 
 // loader reads a shot's image from one side of a comparison.
 type loader func(context.Context, *manifest.Shot) (compare.Side, error)
@@ -28,12 +26,14 @@ type judge func(pair *compare.Pair, base, head compare.Side) (pixel.Diff, error)
 func settle(ctx context.Context, c *compare.Comparison, base, head loader, diffOf judge) error {
 	cpus := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var pairs errgroup.Group
-	pairs.SetLimit(cap(cpus) + readAhead)
+	window := store.NewWindow()
+	// Each pair is several requests.
+	pairs.SetLimit(max(store.InFlight/2, cap(cpus)))
 	for _, pair := range c.Unsettled() {
 		if ctx.Err() != nil {
 			break
 		}
-		pairs.Go(func() error {
+		window.Go(ctx, &pairs, LikelyBytes(pair.Base)+LikelyBytes(pair.Head), func() error {
 			var diff pixel.Diff
 			a, b, err := both(
 				func() (compare.Side, error) { return base(ctx, pair.Base) },

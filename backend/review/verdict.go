@@ -18,9 +18,9 @@ var ErrUnknownChange = errors.New("these builds have no such change")
 
 // ApplyApprovals reads the verdicts that hold for a comparison.
 func ApplyApprovals(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison) error {
-	index, err := cat.Repo(c.HeadBuild.Repo).Index(ctx)
+	approvals, err := cat.Repo(c.HeadBuild.Repo).Approvals(ctx)
 	if err == nil {
-		c.ApplyApprovals(index.Approvals)
+		c.ApplyApprovals(approvals)
 	}
 	return err
 }
@@ -67,13 +67,13 @@ func byToken(c *compare.Comparison, tokens []string) ([]*compare.Pair, error) {
 // so reviewers never overwrite each other.
 func Decide(ctx context.Context, cat *catalog.Catalog, c *compare.Comparison, pairs []*compare.Pair, verdict manifest.Verdict, author string) (*manifest.Approval, error) {
 	repo := cat.Repo(c.HeadBuild.Repo)
-	index, err := repo.Index(ctx)
+	approvals, err := repo.Approvals(ctx)
 	if err != nil {
 		return nil, err
 	}
 	approval := &manifest.Approval{Project: c.HeadBuild.Project, Scope: c.Scope(), Author: author, Verdict: verdict, CreatedAt: time.Now()}
 	// A verdict is newer than those that it follows, even if this machine's clock is behind.
-	for _, earlier := range index.Approvals {
+	for _, earlier := range approvals {
 		if earlier.Scope == approval.Scope && !earlier.CreatedAt.Before(approval.CreatedAt) {
 			approval.CreatedAt = earlier.CreatedAt.Add(time.Millisecond)
 		}

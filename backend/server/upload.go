@@ -8,10 +8,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,29 +32,18 @@ func (s *Server) lacking(ctx context.Context, repo *catalog.Repo, files api.File
 	if err := files.Check(); err != nil {
 		return nil, invalid(err)
 	}
-	var mu sync.Mutex
-	lacked, asked := []manifest.Blob{}, map[api.File]bool{}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelFiles)
+	var hashes []manifest.Blob
 	for _, file := range files {
-		if asked[file] {
-			continue
-		}
-		asked[file] = true
-		group.Go(func() error {
-			info, err := s.catalog.Store().Stat(ctx, repo.BlobKey(file.Hash))
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-			if err != nil || info.Size != file.Size {
-				mu.Lock()
-				defer mu.Unlock()
-				lacked = append(lacked, file.Hash)
-			}
-			return nil
-		})
+		hashes = append(hashes, file.Hash)
 	}
-	err := group.Wait()
+	sizes, err := repo.BlobSizes(ctx, hashes)
+	lacked, seen := []manifest.Blob{}, map[api.File]bool{}
+	for _, file := range files {
+		if !seen[file] && sizes[file.Hash] != file.Size {
+			lacked = append(lacked, file.Hash)
+		}
+		seen[file] = true
+	}
 	return lacked, err
 }
 

@@ -14,15 +14,11 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/store"
 )
-
-const parallelReads = 32
 
 // Options narrow a verification.
 type Options struct {
@@ -85,40 +81,30 @@ func Store(ctx context.Context, cat *catalog.Catalog, options Options) (Report, 
 	return report, err
 }
 
-func each[T any](ctx context.Context, limit int, items []T, do func(context.Context, T) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for _, item := range items {
-		if running.Err() == nil {
-			group.Go(func() error { return do(running, item) })
-		}
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
-}
-
 func (p *pass) run(ctx context.Context) error {
 	objects, err := p.catalog.Store().List(ctx, p.dir)
 	if err != nil {
 		return err
 	}
-	var documents []string
+	var documents []store.Info
+	sizes := map[manifest.Blob]int64{}
 	for _, object := range objects {
 		if blob := manifest.Blob(path.Base(object.Key)); blob.Valid() && object.Key == manifest.BlobKey(p.dir, blob) {
-			p.needs[blob] = need{}
+			p.needs[blob], sizes[blob] = need{}, object.Size
 		} else if strings.HasSuffix(object.Key, ".json") {
-			documents = append(documents, object.Key)
+			documents = append(documents, object)
 		}
 	}
-	// A manifest can be large, so few are held at once.
-	if err := each(ctx, 2*runtime.GOMAXPROCS(0)+4, documents, p.document); err != nil {
+	if err := store.Each(ctx, documents, func(object store.Info) int64 { return object.Size }, p.document); err != nil {
 		return err
 	}
+	sizeOf := func(blob manifest.Blob) int64 { return sizes[blob] }
 	listings := slices.DeleteFunc(slices.Collect(maps.Keys(p.needs)), func(blob manifest.Blob) bool { return !p.needs[blob].listing })
-	if err := each(ctx, parallelReads, listings, p.listing); err != nil {
+	if err := store.Each(ctx, listings, sizeOf, p.listing); err != nil {
 		return err
 	}
 	done, decoding := 0, make(chan struct{}, runtime.GOMAXPROCS(0))
-	return each(ctx, parallelReads, slices.Collect(maps.Keys(p.needs)), func(ctx context.Context, blob manifest.Blob) error {
+	return store.Each(ctx, slices.Collect(maps.Keys(p.needs)), sizeOf, func(ctx context.Context, blob manifest.Blob) error {
 		err := p.blob(ctx, blob, decoding)
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -197,7 +183,8 @@ func (p *pass) blob(ctx context.Context, blob manifest.Blob, decoding chan struc
 	return nil
 }
 
-func (p *pass) document(ctx context.Context, key string) error {
+func (p *pass) document(ctx context.Context, object store.Info) error {
+	key := object.Key
 	folder, _, _ := strings.Cut(strings.TrimPrefix(key, p.dir+"/"), "/")
 	read := readers[folder]
 	if read == nil {

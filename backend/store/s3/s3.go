@@ -121,23 +121,6 @@ func (s *Store) Folders(ctx context.Context) ([]string, error) {
 	return slices.Compact(names), err
 }
 
-func (s *Store) list(ctx context.Context, prefix string, recursive bool) ([]store.Info, error) {
-	var objects []store.Info
-	options := minio.ListObjectsOptions{Prefix: s.prefix + prefix, Recursive: recursive, FetchOwner: new(false)}
-	for object := range s.client.ListObjectsIter(ctx, s.bucket, options) {
-		if object.Err != nil {
-			return nil, s.fail(ctx, "list", prefix, object.Err)
-		}
-		objects = append(objects, s.describe(object))
-	}
-	// A cancelled iterator just stops, which would pass for the end of the listing.
-	if err := ctx.Err(); err != nil {
-		return nil, s.fail(ctx, "list", prefix, err)
-	}
-	slices.SortFunc(objects, func(a, b store.Info) int { return cmp.Compare(a.Key, b.Key) })
-	return objects, nil
-}
-
 // Delete implements store.Store.
 func (s *Store) Delete(ctx context.Context, key string) error {
 	if err := store.CheckKey(key); err != nil {

@@ -12,7 +12,7 @@ import (
 const (
 	defaultStallTimeout = 20 * time.Second
 	// idleConnections is above the parallelism of any caller, so that none pays for new handshakes.
-	idleConnections = 64
+	idleConnections = 256
 )
 
 // newTransport bounds the time without progress rather than the whole request, so a large image
