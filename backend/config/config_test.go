@@ -35,6 +35,9 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"CRLF":            strings.ReplaceAll(plain, "\n", "\r\n"),
 		"comments":        "/* ours */" + strings.ReplaceAll(plain, "\n", " // why\n") + " // end",
 		"trailing commas": strings.NewReplacer("]", ",]", "}", ",}").Replace(plain),
+		"padding":         strings.Replace(plain, `"café"`, "\" café\u00a0\"", 1),
+		"odd case":        strings.Replace(plain, "repo", "Repo", 1),
+		"2.0":             strings.Replace(plain, "{", `{"workers": 0.0,`, 1),
 		"escapes":         strings.Replace(plain, "×", `\u00d7`, 1),
 	} {
 		if got, warnings, err := load(t, text); err != nil || warnings != nil || !reflect.DeepEqual(got, want) {
@@ -88,6 +91,12 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		`"viewports": [null]`:                     `c.json:3: "null" is not a viewport`,
 		"\"mask\": [\"a\"],\n\"mask\": [\"b\"]":   "c.json:4: mask is set twice",
 		"\"scale\": \"2\",\n\"crop\": \"please\"": "c.json:4: crop must be",
+		`"defaultBranch": " "`:                    "c.json:3: defaultBranch is empty",
+		`"defaultBranch": "origin/main"`:          `c.json:3: defaultBranch is a branch's own name: write "main"`,
+		`"defaultBranch": "main, master"`:         "c.json:3: defaultBranch must name one branch",
+		`"outputDir": "dist\new"`:                 "c.json:3: outputDir holds an escape",
+		"\"repo\": \"caf\xe9\"":                   "c.json:3: the text is in another encoding",
+		"\"\x00r\x00":                             "c.json:3: the text is in another encoding",
 		`workers: 2`:                              "line 3",
 	} {
 		if _, _, err := load(t, "{\r\n// é\r\n"+member+"\r\n}"); err == nil || !strings.Contains(err.Error(), want) {
@@ -96,6 +105,24 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 	}
 	if _, _, err := load(t, "[]"); err == nil || !strings.Contains(err.Error(), "content must be an object") {
 		t.Errorf("a list: got %v", err)
+	}
+}
+
+func TestOnlyTypedTextAndExpressionsKeepTheirSpaces(t *testing.T) {
+	c, _, err := load(t, `{"defaultBranch": "main ", "steps": [{"type": " input", "text": " a "}], "frozen": {"match": [" $"]}}`)
+	if err != nil || c.DefaultBranch != "main" || c.Steps[0] != (Step{Type: "input", Text: " a "}) || c.Frozen.Match[0] != " $" {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestAValueOutOfRangeGetsItsLineUnlessAFlagSetIt(t *testing.T) {
+	c, _, _ := load(t, "{\n\"scale\": 9,\n\"date\": \"1/2/2025\",\n\"rules\": {\n\"threshold\": 7}}")
+	c.Scale = 8
+	got := "\n" + Locate("c.json", c.Validate()).Error()
+	for _, want := range []string{"\nscale must be", "\nc.json:3: date must be", "\nc.json:5: rules: "} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
 	}
 }
 

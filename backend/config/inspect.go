@@ -22,6 +22,9 @@ type finding struct {
 // inspect walks a parsed file beside the type that it fills. Decoding alone would stop at the first
 // fault, and pass over a name that is misspelt or repeated.
 func inspect(value *hujson.Value, t reflect.Type, path string) (found []finding) {
+	if fault := tidy(value, t, path); fault != "" {
+		return []finding{{offset: value.StartOffset, text: fault}}
+	}
 	array, isArray := value.Value.(*hujson.Array)
 	object, isObject := value.Value.(*hujson.Object)
 	switch {

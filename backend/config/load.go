@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
@@ -125,16 +127,24 @@ func parse(path string, text []byte) (standard hujson.Value, place func(offset i
 	if text, err = toUTF8(text); err != nil {
 		return standard, nil, fmt.Errorf("%s: %w", path, err)
 	}
+	place = func(offset int) string {
+		return fmt.Sprintf("%s:%d", path, 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")))
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return standard, nil, fmt.Errorf("%s is empty: it must hold a JSON object", path)
+	}
+	// Decoding would replace stray bytes without a word. Zeros are UTF-16 that lacks its mark.
+	if at := bytes.IndexAny(text, "\x00\uFFFD"); at >= 0 && (text[at] == 0 || !utf8.Valid(text)) {
+		return standard, nil, fmt.Errorf("%s: the text is in another encoding: save the file as UTF-8", place(at))
+	}
 	// The newline ends a comment on the last line.
 	text = append(text, '\n')
 	tree, err := hujson.Parse(text)
 	if err != nil {
-		return standard, nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
+		return standard, nil, fmt.Errorf("%s is not valid JSON: %s", path, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	// Standardize blanks out comments and keeps every offset.
 	standard = tree.Clone()
 	standard.Standardize()
-	return standard, func(offset int) string {
-		return fmt.Sprintf("%s:%d", path, 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")))
-	}, nil
+	return standard, place, nil
 }

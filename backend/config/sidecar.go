@@ -28,7 +28,7 @@ func ReadSidecar(folder fs.FS) (s Sidecar, err error) {
 	if info, err := fs.Stat(folder, SidecarName); errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err == nil && info.Size() > maxSidecarBytes {
-		return s, fmt.Errorf("%s is larger than the limit of %d KB", SidecarName, maxSidecarBytes>>10)
+		return s, fmt.Errorf("%s is larger than the limit of %d KiB", SidecarName, maxSidecarBytes>>10)
 	}
 	text, err := fs.ReadFile(folder, SidecarName)
 	if err != nil {
@@ -47,16 +47,17 @@ func ReadSidecar(folder fs.FS) (s Sidecar, err error) {
 	for _, member := range object.Members {
 		_, isObject := member.Value.Value.(*hujson.Object)
 		at := place(member.Name.StartOffset)
-		switch name, _ := scalar(member.Name); {
+		spelt, _ := scalar(member.Name)
+		switch name := strings.ToLower(spelt); {
 		case name == "$schema":
 		case name == "environment" && isObject:
 			err = flatten(s.Environment, "", member.Value, place)
 		case name == "environment":
 			err = fmt.Errorf(`%s: "environment" must be an object, as in %s`, at, example)
 		case name != "run":
-			err = fmt.Errorf(`%s: unknown name %q: there are only "environment" and "run", as in %s`, at, name, example)
+			err = fmt.Errorf(`%s: unknown name %q: there are only "environment" and "run", as in %s`, at, spelt, example)
 		default:
-			if s.Run, _ = scalar(member.Value); strings.TrimSpace(s.Run) == "" {
+			if s.Run, _ = scalar(member.Value); s.Run == "" {
 				err = fmt.Errorf(`%s: "run" must be a text that is not empty, or a number: leave it out if the run has no name`, at)
 			}
 		}
@@ -103,5 +104,5 @@ func scalar(value hujson.Value) (text string, ok bool) {
 	if !ok || literal.Kind() == 'n' {
 		return "", false
 	}
-	return literal.String(), true
+	return strings.TrimSpace(literal.String()), true
 }

@@ -15,7 +15,7 @@ func TestSidecars(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved)
 	for text, want := range map[string]string{
 		saved: meant, "\ufeff" + saved: meant, wide: meant,
-		"":                                     "is not valid JSON",
+		"":                                     "is empty",
 		"[]":                                   ":1: it must be an object",
 		`{"run": "1"}`:                         `"environment" is missing or empty`,
 		"{\n\"browser\": \"x\"}":               `:2: unknown name "browser"`,

@@ -16,6 +16,11 @@ var errNoRepo = errors.New("not in a git repository")
 
 // run returns what git prints, without the final line break.
 func run(ctx context.Context, dir string, args ...string) (string, error) {
+	out, err := output(ctx, dir, args...)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+func output(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
 	// Messages are matched in English, and a status must not lock the index against the user's own git.
 	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
@@ -24,12 +29,12 @@ func run(ctx context.Context, dir string, args ...string) (string, error) {
 	out, err := cmd.Output()
 	switch message := strings.TrimSpace(stderr.String()); {
 	case err == nil:
-		return strings.TrimSuffix(string(out), "\n"), nil
+		return out, nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound), strings.Contains(message, "not a git repository"):
-		return "", errNoRepo
+		return nil, errNoRepo
 	default:
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, message)
+		return nil, fmt.Errorf("git %s: %w: %s", args[0], err, message)
 	}
 }

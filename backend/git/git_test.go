@@ -76,6 +76,7 @@ func TestACheckoutThroughItsLife(t *testing.T) {
 	want := Context{
 		Repo: "acme/web", Root: dir, Commit: second, Parents: []string{first}, Subject: `Make <b> "bold"`, Author: "Test Author",
 		Branch: branch, DefaultBranch: "main", CommitURL: "https://example.com/acme/web/commit/" + second,
+		RemoteURL: "https://example.com/acme/web",
 	}
 	expect(t, below, want)
 
@@ -107,6 +108,17 @@ func TestARepositoryThatGitRefusesIsAnError(t *testing.T) {
 	}
 }
 
+func TestAFileIsReadByteForByte(t *testing.T) {
+	const utf16 = "\xff\xfe*\x00 \x00@\x00a\x00"
+	dir := folder(t)
+	git(t, dir, "init")
+	must(t, os.WriteFile(filepath.Join(dir, "CODEOWNERS"), []byte(utf16), 0o666))
+	git(t, dir, "add", "CODEOWNERS")
+	if got, _ := (History{Dir: dir}).File(t.Context(), commit(t, dir, "Add owners"), "CODEOWNERS"); string(got) != utf16 {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestRemotes(t *testing.T) {
 	for address, want := range map[string][2]string{
 		"git@github.com:acme/web.git":              {"acme/web", "https://github.com/acme/web/commit/c"},
@@ -114,10 +126,11 @@ func TestRemotes(t *testing.T) {
 		"http://example.com:3000/a/b/web?token=x":  {"b/web", "http://example.com:3000/a/b/web/commit/c"},
 		"https://me@bitbucket.org/acme/web.git":    {"acme/web", "https://bitbucket.org/acme/web/commits/c"},
 		"https://dev.azure.com/o/My%20UI/_git/web": {"My UI/web", "https://dev.azure.com/o/My%20UI/_git/web/commit/c"},
-		"work:acme/web":    {"acme/web", ""},
-		"/srv/git/web.git": {},
-		`C:\git\web`:       {},
-		"../web":           {},
+		"ssh://git@ssh.github.com:443/acme/web":    {"acme/web", "https://github.com/acme/web/commit/c"},
+		"work:acme/web":                            {"acme/web", ""},
+		"/srv/git/web.git":                         {},
+		`C:\git\web`:                               {},
+		"../web":                                   {},
 	} {
 		r := parseRemote(address)
 		if got := [2]string{r.repo(), r.commitURL("c")}; got != want {

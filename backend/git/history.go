@@ -159,8 +159,8 @@ func (h History) Tree(ctx context.Context, commit string) string {
 
 // File reads a file of a commit, by its path from the top. It is false if there is none.
 func (h History) File(ctx context.Context, commit, path string) ([]byte, bool) {
-	text, err := run(ctx, h.Dir, "cat-file", "blob", "--end-of-options", commit+":"+path)
-	return []byte(text + "\n"), err == nil
+	text, err := output(ctx, h.Dir, "cat-file", "blob", "--end-of-options", commit+":"+path)
+	return text, err == nil
 }
 
 // Time is when a commit was made, or zero.

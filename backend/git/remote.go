@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -45,7 +46,8 @@ func parseRemote(address string) remote {
 	case u.Scheme == "http" || u.Scheme == "https":
 		r.site = u.Scheme + "://" + u.Host
 	case strings.Contains(u.Hostname(), "."):
-		r.site = "https://" + u.Hostname()
+		// These two take SSH on port 443, for networks that block 22.
+		r.site = "https://" + cmp.Or(map[string]string{"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}[u.Hostname()], u.Hostname())
 	}
 	return r
 }

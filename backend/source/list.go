@@ -26,6 +26,8 @@ const (
 	gzipMagic = "\x1f\x8b"
 )
 
+var errTooManyPages = fmt.Errorf("it lists more than the limit of %d pages", maxPages)
+
 // listed is a page that a list or a sitemap names.
 type listed struct {
 	address     *url.URL
@@ -66,9 +68,12 @@ func (s *Source) readListFile(ctx context.Context, name string) error {
 // readList reads a sitemap or a list of URLs. It came from a server if from is set.
 func (s *Source) readList(ctx context.Context, text []byte, from *url.URL) (err error) {
 	var pages []listed
-	if isSitemap(text) {
+	switch {
+	case isSitemap(text):
 		pages, err = s.readSitemap(ctx, text, from, 0)
-	} else {
+	case isMarkup(text):
+		err = errors.New("it is XML or HTML, but no sitemap: one starts with <urlset> or <sitemapindex>")
+	default:
 		pages, err = parseList(string(text), from)
 	}
 	if err != nil {
@@ -79,7 +84,9 @@ func (s *Source) readList(ctx context.Context, text []byte, from *url.URL) (err 
 
 // parseList reads a URL a line. A line may be a path on the origin of the URL before it.
 func parseList(text string, base *url.URL) (pages []listed, err error) {
-	for number, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	number := 0
+	for line := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n") {
+		number++
 		line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -88,12 +95,14 @@ func parseList(text string, base *url.URL) (pages []listed, err error) {
 			line = OriginOf(base) + line
 		}
 		switch base, err = parseAddress(line); {
-		case !utf8.ValidString(line):
-			return nil, fmt.Errorf("line %d is not UTF-8 text", number+1)
+		case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
+			return nil, fmt.Errorf("line %d is not UTF-8 text: save the file as UTF-8", number)
+		case len(pages) == maxPages:
+			return nil, errTooManyPages
 		case err != nil:
-			return nil, fmt.Errorf("line %d: %w", number+1, err)
+			return nil, fmt.Errorf("line %d: %w", number, err)
 		case len(strings.Fields(line)) > 1:
-			return nil, fmt.Errorf("line %d has more than a URL: write a space as %%20, and start a comment with #", number+1)
+			return nil, fmt.Errorf("line %d has more than a URL: write a space as %%20, and start a comment with #", number)
 		}
 		pages = append(pages, listed{address: base})
 	}
@@ -105,7 +114,7 @@ func (s *Source) setPages(pages []listed) error {
 		return errors.New("it lists no URL")
 	}
 	if len(pages) > maxPages {
-		return fmt.Errorf("it lists more than the limit of %d pages", maxPages)
+		return errTooManyPages
 	}
 	if s.Origin == "" {
 		s.setOrigin(pages[0].address)

@@ -43,10 +43,13 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"duplicates": list + "HTTP://LocalHost:80/\nhttp://localhost/caf%C3%A9",
 
 		"sitemap": sitemap, "sitemap, gzip": packed(sitemap),
-		"sitemap, escaped": "\uFEFF\r\n" + `<?xml version="1.0"?>` + strings.NewReplacer("&", "&amp;", "<loc>", "<loc>\r\n ").Replace(sitemap),
-		"sitemap, CDATA":   strings.NewReplacer("<loc>", "<loc><![CDATA[", "</loc>", "]]></loc>").Replace(sitemap),
-		"sitemap, UTF-16":  utf16(`<?xml version="1.0" encoding="UTF-16"?>` + sitemap),
-		"sitemap, Latin-1": `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.ReplaceAll(sitemap, "é", "\xe9"),
+		"sitemap, escaped":      "\uFEFF\r\n" + `<?xml version="1.0"?>` + strings.NewReplacer("&", "&amp;", "<loc>", "<loc>\r\n ").Replace(sitemap),
+		"sitemap, long comment": "<!--" + strings.Repeat("licence ", 1000) + "-->" + sitemap,
+		"sitemap, prefixes":     strings.NewReplacer("</", "</s:", "<", "<s:").Replace(sitemap),
+		"a comment with a tag":  "# from <urlset>\n" + list,
+		"sitemap, CDATA":        strings.NewReplacer("<loc>", "<loc><![CDATA[", "</loc>", "]]></loc>").Replace(sitemap),
+		"sitemap, UTF-16":       utf16(`<?xml version="1.0" encoding="UTF-16"?>` + sitemap),
+		"sitemap, Latin-1":      `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.ReplaceAll(sitemap, "é", "\xe9"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := summary(open(t, listFile(t, text), Options{})); got != "site / /café /find?p&q" {
@@ -58,15 +61,17 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestAWrongListNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"# nothing":                          "lists no URL",
-		"\n/about":                           "line 2: it is not a URL",
-		"http://localhost\r\nlocalhost/a":    "line 2: it is not a URL",
-		"http://localhost/a\tHome":           "line 1 has more than a URL",
-		"http://localhost/caf\xe9":           "line 1 is not UTF-8",
-		"http://localhost/%zz?key=s3cret":    "line 1: it is not a valid URL",
-		urlset("http://localhost", "/about"): "entry 2 of the sitemap",
-		urlset("http://localhost")[:30]:      "sitemap is not valid",
-		packed("http://localhost")[:20]:      "unexpected EOF",
+		"# nothing":                                   "lists no URL",
+		"\n/about":                                    "line 2: it is not a URL",
+		"http://localhost\r\nlocalhost/a":             "line 2: it is not a URL",
+		"http://localhost/a\tHome":                    "line 1 has more than a URL",
+		"http://localhost/caf\xe9":                    "line 1 is not UTF-8",
+		"http://localhost/%zz?key=s3cret":             "line 1: it is not a valid URL",
+		"\n" + urlset("http://localhost\n", "/about"): "line 3, in entry 2 of the sitemap",
+		"<html>":                        "XML or HTML, but no sitemap",
+		"h\x00t\x00t\x00p\x00":          "line 1 is not UTF-8",
+		urlset("http://localhost")[:30]: "sitemap is not valid",
+		packed("http://localhost")[:20]: "unexpected EOF",
 	} {
 		wantError(t, listFile(t, text), Options{}, want)
 	}

@@ -104,7 +104,7 @@ func (notFound) Is(target error) bool { return target == fs.ErrNotExist }
 func readLimited(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxDocument+1))
 	if len(data) > maxDocument {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", maxDocument>>20)
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxDocument>>20)
 	}
 	return data, err
 }

@@ -53,7 +53,7 @@ func TestAURLIsKnownByItsContent(t *testing.T) {
 		}
 	}
 	for path, want := range map[string]string{
-		"/gone?key=s3cret": "HTTP 404", "/loop.xml": "nest too deeply", "/fallback.xml": "not a sitemap", "/broken.xml": "/fallback.xml: the server's answer",
+		"/gone?key=s3cret": "HTTP 404", "/loop.xml": "nest deeper than the limit", "/fallback.xml": "not a sitemap", "/broken.xml": "/fallback.xml: the server's answer",
 	} {
 		wantError(t, origin+path, Options{}, want)
 	}

@@ -21,14 +21,12 @@ const maxSitemapDepth = 3
 // A host may answer for a missing sitemap with its home page, or with a login page.
 var errNoSitemap = errors.New("the server's answer is not a sitemap")
 
-type sitemap struct {
-	Pages    []sitemapEntry `xml:"url"`
-	Sitemaps []sitemapEntry `xml:"sitemap"`
-}
+type sitemap struct{ Pages, Sitemaps []sitemapEntry }
 
 type sitemapEntry struct {
 	Location   string      `xml:"loc"`
 	Alternates []alternate `xml:"link"`
+	line       int
 }
 
 type alternate struct {
@@ -36,13 +34,16 @@ type alternate struct {
 	Address  string `xml:"href,attr"`
 }
 
-func isSitemap(text []byte) bool {
-	head := text[:min(len(text), 4096)]
-	return bytes.Contains(head, []byte("<urlset")) || bytes.Contains(head, []byte("<sitemapindex"))
-}
+func isMarkup(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) }
 
-func (s *Source) readSitemap(ctx context.Context, text []byte, from *url.URL, depth int) (pages []listed, err error) {
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(text)))
+func isSitemap(text []byte) bool { return openSitemap(text) != nil }
+
+// openSitemap returns a decoder that is just inside a sitemap's root, or nil for any other document.
+func openSitemap(text []byte) *xml.Decoder {
+	if !isMarkup(text) {
+		return nil
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(text))
 	// Generators often leave the ampersands of a query bare.
 	decoder.Strict = false
 	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
@@ -52,15 +53,57 @@ func (s *Source) readSitemap(ctx context.Context, text []byte, from *url.URL, de
 		}
 		return charset.NewReaderLabel(label, r)
 	}
-	var parsed sitemap
-	if err := decoder.Decode(&parsed); err != nil {
-		return nil, fmt.Errorf("the sitemap is not valid: %w", err)
+	for {
+		token, err := decoder.Token()
+		root, found := token.(xml.StartElement)
+		switch {
+		case root.Name.Local == "urlset" || root.Name.Local == "sitemapindex":
+			return decoder
+		case found || err != nil:
+			return nil
+		}
+	}
+}
+
+// parseSitemap takes one entry at a time, so that it knows their lines and stops at the limit.
+func parseSitemap(text []byte) (parsed sitemap, err error) {
+	decoder := openSitemap(text)
+	if decoder == nil {
+		return parsed, errNoSitemap
+	}
+	for len(parsed.Pages)+len(parsed.Sitemaps) <= maxPages {
+		token, err := decoder.Token()
+		if _, ended := token.(xml.EndElement); ended {
+			return parsed, nil
+		}
+		var entry sitemapEntry
+		entry.line, _ = decoder.InputPos()
+		start, isElement := token.(xml.StartElement)
+		if isElement {
+			err = decoder.DecodeElement(&entry, &start)
+		}
+		switch {
+		case err != nil:
+			return parsed, fmt.Errorf("the sitemap is not valid: %w", err)
+		case start.Name.Local == "url":
+			parsed.Pages = append(parsed.Pages, entry)
+		case start.Name.Local == "sitemap":
+			parsed.Sitemaps = append(parsed.Sitemaps, entry)
+		}
+	}
+	return parsed, errTooManyPages
+}
+
+func (s *Source) readSitemap(ctx context.Context, text []byte, from *url.URL, depth int) (pages []listed, err error) {
+	parsed, err := parseSitemap(text)
+	if err != nil {
+		return nil, err
 	}
 	entries := slices.Concat(parsed.Pages, parsed.Sitemaps)
 	addresses := make([]*url.URL, len(entries))
 	for i, entry := range entries {
 		if addresses[i], err = parseAddress(strings.TrimSpace(entry.Location)); err != nil {
-			return nil, fmt.Errorf("entry %d of the sitemap: %w", i+1, err)
+			return nil, fmt.Errorf("line %d, in entry %d of the sitemap: %w", entry.line, i+1, err)
 		}
 	}
 	rehome(addresses, from)
@@ -68,8 +111,11 @@ func (s *Source) readSitemap(ctx context.Context, text []byte, from *url.URL, de
 		pages = append(pages, listed{addresses[i], entry.isTranslation(s.options.Locale)})
 	}
 	for _, address := range addresses[len(parsed.Pages):] {
-		if depth == maxSitemapDepth || len(pages) > maxPages {
-			return nil, errors.New("its sitemaps nest too deeply, or list too many pages")
+		if depth == maxSitemapDepth {
+			return nil, fmt.Errorf("its indexes nest deeper than the limit of %d, or list each other", maxSitemapDepth)
+		}
+		if len(pages) > maxPages {
+			return nil, errTooManyPages
 		}
 		if s.Origin == "" {
 			s.setOrigin(address)
@@ -87,9 +133,6 @@ func (s *Source) readNestedSitemap(ctx context.Context, address *url.URL, depth 
 	text, err := s.fetch(ctx, address)
 	if err != nil {
 		return nil, err
-	}
-	if !isSitemap(text) {
-		return nil, errNoSitemap
 	}
 	return s.readSitemap(ctx, text, address, depth)
 }

@@ -57,7 +57,7 @@ func (a *app) configure(cmd *cobra.Command) error {
 	var reapply []func() error
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		variable := flags.Variable(flag.Name)
-		if value := os.Getenv(variable); value != "" && !flag.Changed {
+		if value := strings.TrimSpace(os.Getenv(variable)); value != "" && !flag.Changed {
 			if err := cmd.Flags().Set(flag.Name, value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", variable, err))
 			}

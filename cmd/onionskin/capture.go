@@ -161,7 +161,7 @@ func withPairs(values map[string]string, pairs []string, separator, advice strin
 func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *progress.Meter, open func(context.Context) (*catalog.Catalog, error)) (cat *catalog.Catalog, request capture.Request, checkout git.Context, err error) {
 	request = capture.Request{Rules: a.config.Rules, Progress: meter.Set}
 	if request.Settings, err = flags.settings(a.config.Capture); err == nil {
-		err = errors.Join(request.Settings.Validate(), a.config.ValidateRules())
+		err = config.Locate(a.configPath, errors.Join(request.Settings.Validate(), a.config.ValidateRules()))
 	}
 	if err == nil {
 		checkout, err = git.Describe(ctx, ".")

@@ -13,6 +13,7 @@ import (
 	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/ci"
+	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/progress"
 	"github.com/onionskin/onionskin/backend/report"
@@ -51,6 +52,9 @@ func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 			defer meter.Close()
 			job := &ci.Job{Config: a.config.CI, Folder: a.home, Source: built, Kind: source.Kind(flags.kind), Log: os.Stderr, Say: say}
 			if job.Shard, err = part.parse(cmd.Flags()); err != nil {
+				return err
+			}
+			if err := config.Locate(a.configPath, a.config.CI.Validate()); err != nil {
 				return err
 			}
 			if job.Context, err = ci.Detect(os.Getenv); err != nil {

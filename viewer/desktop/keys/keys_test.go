@@ -25,6 +25,17 @@ func TestParseReadsTheUsualForms(t *testing.T) {
 	}
 }
 
+func TestAFileFromPowerShellIsRead(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "keys.json")
+	wide := "\xff\xfe" + strings.Join(strings.Split(`{"AccessKeyId": "A", "SecretAccessKey": "s"}`, ""), "\x00") + "\x00"
+	if err := os.WriteFile(file, []byte(wide), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := FromFile(file); got != (Keys{Access: "A", Secret: "s"}) || err != nil {
+		t.Errorf("got %+v and %v", got, err)
+	}
+}
+
 func TestParseRefusesWithoutQuoting(t *testing.T) {
 	for text, want := range map[string]string{
 		"hush":                       "no keys were found",

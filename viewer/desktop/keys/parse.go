@@ -9,6 +9,9 @@ import (
 	"os"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxFileBytes = 1 << 20
@@ -41,7 +44,8 @@ func FromFile(path string) (Keys, error) {
 		return Keys{}, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes))
+	// Windows PowerShell redirects output to UTF-16.
+	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxFileBytes), unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return Keys{}, err
 	}
