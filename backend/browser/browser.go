@@ -42,13 +42,12 @@ type Browser struct {
 	// Flags are the switches that decide how it draws. They are unknown for a remote browser.
 	Flags string
 
-	userAgent string
-	link      *link
-	root      *session
-	process   *process
-	route     Router
-	gate      Gate
-	owners    owners
+	link    *link
+	root    *session
+	process *process
+	route   Router
+	gate    Gate
+	owners  owners
 }
 
 // IsRemote reports whether program is the address of a running browser.
@@ -98,7 +97,7 @@ func (b *Browser) greet(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.Product, b.userAgent, b.Kind = version.Product, version.UserAgent, "full"
+	b.Product, b.Kind = version.Product, "full"
 	// A full browser gives its plain name here, even when it runs headless.
 	if strings.HasPrefix(version.Product, "HeadlessChrome/") {
 		b.Kind = "headless shell"

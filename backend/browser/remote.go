@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gorilla/websocket"
-	"github.com/mafredri/cdp/devtool"
 )
 
 // Chromium does not join a message's fragments, and the library splits at this size.
@@ -29,11 +28,9 @@ func dialRemote(ctx context.Context, address string) (wire, error) {
 		return fmt.Errorf("cannot reach the remote browser at %s: %w: check that it runs with --remote-debugging-port", parsed.Host, cause)
 	}
 	if strings.HasPrefix(parsed.Scheme, "http") {
-		version, err := devtool.New(strings.TrimSuffix(address, "/")).Version(ctx)
-		if err != nil {
+		if address, err = discover(ctx, parsed); err != nil {
 			return nil, unreachable(err)
 		}
-		address = version.WebSocketDebuggerURL
 	}
 	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, WriteBufferSize: largestFrame}
 	conn, _, err := dialer.DialContext(ctx, address, nil) //nolint:bodyclose // The library owns the body.

@@ -95,7 +95,8 @@ func (t *Tab) open(ctx context.Context) error {
 			return explain(s.Emulation.SetLocaleOverride(ctx, emulation.NewSetLocaleOverrideArgs().SetLocale(o.Locale)), "locale", o.Locale)
 		},
 		func() error {
-			args := emulation.NewSetUserAgentOverrideArgs(t.browser.userAgent).SetAcceptLanguage(o.Locale)
+			// Any agent but the empty one, even the browser's own, blanks navigator.userAgentData.
+			args := emulation.NewSetUserAgentOverrideArgs("").SetAcceptLanguage(o.Locale)
 			return s.Emulation.SetUserAgentOverride(ctx, args)
 		},
 		func() error {

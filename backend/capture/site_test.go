@@ -98,11 +98,12 @@ func TestScreenSettingsReachThePage(t *testing.T) {
 	b := r.capture(r.site(map[string]string{
 		"index.html": `<meta name=viewport content="width=device-width"><script>
 			throw new Error([innerWidth, "ontouchstart" in window, matchMedia("(pointer: coarse)").matches,
-				matchMedia("(prefers-color-scheme: dark)").matches, navigator.language, new Date().toLocaleString()].join(" "))</script>`,
+				matchMedia("(prefers-color-scheme: dark)").matches, navigator.language, new Date().toLocaleString(),
+				navigator.userAgentData.platform !== ""].join(" "))</script>`,
 		"drawer.html": `<meta name=viewport content="width=device-width"><body style="overflow-x: hidden"><p style="position: absolute; left: 100%; width: 300px">Menu`,
 		"wide.html":   `<div style="height: 40px; background: #c20"></div>`,
 	}))
-	b.wantNote("/index.html@375x667", "375 true true true de-DE 1.6.2030, 09:00:00")
+	b.wantNote("/index.html@375x667", "375 true true true de-DE 1.6.2030, 09:00:00 true")
 	b.wantNote("/index.html@768x600", "768 false false true")
 	b.wantSize("/index.html@375x667", 375, 667)
 	b.wantSize("/drawer.html@375x667", 375, 667)

@@ -89,6 +89,17 @@ func gitHub(getenv func(string) string) (c Context, err error) {
 	c.BaseBranch, c.Head = cmp.Or(pull.Get("base.ref").Str, getenv("GITHUB_BASE_REF")), pull.Get("head.sha").Str
 	// The head's repo is null once a fork has been deleted.
 	c.Fork = pull.Get("head.repo").Exists() && pull.Get("head.repo.full_name").Str != cmp.Or(pull.Get("base.repo.full_name").Str, getenv("GITHUB_REPOSITORY"))
+	// These run on the default branch whatever caused them, and mostly check out something else. So
+	// the checkout has to say which branch it is, or a pull request's code would become a baseline.
+	switch cause := event.Get("workflow_run"); getenv("GITHUB_EVENT_NAME") {
+	case "issue_comment", "repository_dispatch":
+		c.Branch = ""
+	case "workflow_run":
+		c.Fork = cause.Get("head_repository.full_name").Str != getenv("GITHUB_REPOSITORY")
+		if c.Fork || cause.Get("head_branch").Str != c.Branch {
+			c.Branch = ""
+		}
+	}
 	c.Restricted = c.Fork || c.Pull > 0 && getenv("GITHUB_ACTOR") == "dependabot[bot]"
 	return c, nil
 }
@@ -131,6 +142,6 @@ func gitLab(getenv func(string) string) (c Context) {
 	c.setPull(request("IID"), request("TITLE"), getenv("GITLAB_USER_LOGIN"), request("PROJECT_URL")+"/-/merge_requests/"+request("IID"))
 	c.BaseBranch, c.Head = request("TARGET_BRANCH_NAME"), cmp.Or(request("SOURCE_BRANCH_SHA"), getenv("CI_COMMIT_SHA"))
 	c.Fork = request("SOURCE_PROJECT_ID") != request("PROJECT_ID")
-	c.Restricted, c.Labels, c.JobURL = c.Fork, labels(request("LABELS")), c.URL
+	c.Restricted, c.Labels, c.JobURL = c.Fork, labels(request("LABELS")), cmp.Or(getenv("CI_JOB_URL"), c.URL)
 	return c
 }

@@ -55,10 +55,10 @@ func (s *Store) explain(err error) error {
 	case minio.InvalidAccessKeyID, "SignatureDoesNotMatch":
 		return denial{fmt.Sprintf("%s rejects the credentials from %s (%s): check the keys", host, s.signedBy, response.Code)}
 	case minio.AccessDenied:
-		return denial{fmt.Sprintf("access is denied to the credentials from %s: check that they have not expired and allow s3:ListBucket, s3:GetObject and s3:PutObject", s.signedBy)}
+		return denial{fmt.Sprintf("access is denied to the credentials from %s: check that they have not expired and allow s3:ListBucket, s3:GetObject and s3:PutObject, and for gc s3:DeleteObject", s.signedBy)}
 	case "RequestTimeTooSkewed":
 		return fmt.Errorf("this machine's clock is too far from that of %s: set the clock", host)
-	case minio.AuthorizationHeaderMalformed, minio.InvalidRegion, "PermanentRedirect":
+	case minio.AuthorizationHeaderMalformed, minio.InvalidRegion, "PermanentRedirect", "IllegalLocationConstraintException":
 		if response.Region != "" {
 			return fmt.Errorf("the bucket is in another region: pass --s3-region %s", response.Region)
 		}

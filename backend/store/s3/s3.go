@@ -81,8 +81,8 @@ func (s *Store) Stat(ctx context.Context, key string) (store.Info, error) {
 		return store.Info{}, err
 	}
 	object, err := s.client.StatObject(ctx, s.bucket, s.prefix+key, minio.StatObjectOptions{})
-	if status := minio.ToErrorResponse(err).StatusCode; status == http.StatusBadRequest || status == http.StatusForbidden {
-		// The answer to a HEAD has no body, so only a GET can tell an expired token from a policy.
+	if status := minio.ToErrorResponse(err).StatusCode; status == http.StatusBadRequest || status == http.StatusForbidden || status == http.StatusMovedPermanently {
+		// The answer to a HEAD has no body, so only a GET can tell an expired token from a policy or a wrong region.
 		body, info, err := s.Get(ctx, key)
 		if err != nil {
 			return store.Info{}, err

@@ -229,10 +229,12 @@ func TestRefusalsNameTheirRemedy(t *testing.T) {
 		status int
 		want   string
 	}{
-		"ExpiredToken":                 {http.StatusBadRequest, "have expired"},
-		"AccessDenied":                 {http.StatusForbidden, "s3:ListBucket"},
-		"RequestTimeTooSkewed":         {http.StatusForbidden, "clock"},
-		"AuthorizationHeaderMalformed": {http.StatusBadRequest, "--s3-region eu-west-2"},
+		"ExpiredToken":                       {http.StatusBadRequest, "have expired"},
+		"AccessDenied":                       {http.StatusForbidden, "s3:ListBucket"},
+		"RequestTimeTooSkewed":               {http.StatusForbidden, "clock"},
+		"PermanentRedirect":                  {http.StatusMovedPermanently, "--s3-region eu-west-2"},
+		"IllegalLocationConstraintException": {http.StatusBadRequest, "--s3-region eu-west-2"},
+		"AuthorizationHeaderMalformed":       {http.StatusBadRequest, "--s3-region eu-west-2"},
 	} {
 		s := intercept(t, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { refuse(w, c.status, code) }).Open(t, "")
 		_, statErr := s.Stat(t.Context(), "k")
