@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
-)
 
-const maxFileBytes = 256 << 20
+	"github.com/onionskin/onionskin/backend/pixel"
+)
 
 // files is a baseline folder. Nothing is read or written through a link that leads out of it.
 type files string
@@ -19,8 +19,10 @@ func (f files) read(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer root.Close()
-	if info, err := root.Stat(name); err == nil && info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MB", maxFileBytes>>20)
+	if info, err := root.Stat(name); err == nil {
+		if err := pixel.CheckFileSize(info.Size()); err != nil {
+			return nil, err
+		}
 	}
 	return fs.ReadFile(root.FS(), name)
 }

@@ -8,10 +8,9 @@ import (
 
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/source"
 )
-
-const maxImageBytes = 256 << 20
 
 // importAll stores a folder of PNGs that another tool took.
 func (r *run) importAll(ctx context.Context, build *manifest.Build) error {
@@ -43,8 +42,10 @@ func (r *run) importAll(ctx context.Context, build *manifest.Build) error {
 }
 
 func readImage(files fs.FS, subject source.Subject) ([]byte, error) {
-	if info, err := fs.Stat(files, subject.File); err == nil && info.Size() > maxImageBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MB", subject.File, maxImageBytes>>20)
+	if info, err := fs.Stat(files, subject.File); err == nil {
+		if err := pixel.CheckFileSize(info.Size()); err != nil {
+			return nil, fmt.Errorf("%s: %w", subject.File, err)
+		}
 	}
 	png, err := fs.ReadFile(files, subject.File)
 	if err != nil {

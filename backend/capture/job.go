@@ -103,8 +103,8 @@ func (w *worker) answer(ctx context.Context, m message) (reply any, err error) {
 	case "screenshot":
 		scale := w.plan.Scale
 		width, height := int(m.Clip.Width*scale), int(m.Clip.Height*scale)
-		if width*height > pixel.MaxPixels {
-			return nil, fmt.Errorf("the page is %dx%d, past the limit of %d pixels", width, height, pixel.MaxPixels)
+		if err := pixel.CheckSize(int64(max(width, 1)), int64(max(height, 1))); err != nil {
+			return nil, fmt.Errorf("the page is too large to shoot: %w", err)
 		}
 		w.extend(time.Duration(width*height) * timePerPixel)
 		if w.png, err = w.tab.Screenshot(ctx, m.Clip); err != nil {

@@ -70,7 +70,12 @@ func (p *plan) choose(subjects []source.Subject) (chosen []source.Subject, skipp
 	if len(chosen) == 0 {
 		return nil, nil, fmt.Errorf("all %d subjects were left out: patterns match ids such as %q", len(subjects), subjects[0].ID)
 	}
-	return chosen, skipped, nil
+	// A story can replace the run's viewports, so it only counts once.
+	least := len(chosen)
+	if p.kind == source.Site {
+		least *= len(slices.Compact(slices.SortedFunc(slices.Values(p.Viewports), func(a, b config.Viewport) int { return cmp.Compare(a.String(), b.String()) })))
+	}
+	return chosen, skipped, manifest.CheckShots(least + len(skipped))
 }
 
 // divide groups subjects by their file into batches for one tab each, longest first.

@@ -30,9 +30,9 @@ type Image struct {
 // record lists what a shot shows, in document order. docs/causes.md describes it.
 type record struct {
 	Scale    float64  `json:"scale"`
-	Images   []Image  `json:"images"`
-	Styles   []string `json:"styles"`
-	Elements []*node  `json:"elements"`
+	Images   []Image  `json:"images" limit:"100000"`
+	Styles   []string `json:"styles" limit:"100000"`
+	Elements []*node  `json:"elements" limit:"100000"`
 }
 
 // node is an element, a pseudo-element or a run of text.
@@ -42,7 +42,7 @@ type node struct {
 	Tag    string    `json:"tag"`
 	ID     string    `json:"id"`
 	Class  string    `json:"class"`
-	Box    []float64 `json:"box"`
+	Box    []float64 `json:"box" limit:"4"`
 	Style  *int      `json:"style"`
 	Text   string    `json:"text"`
 	Image  string    `json:"image"`

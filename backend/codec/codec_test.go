@@ -93,3 +93,16 @@ func TestWhatIsNotCoveredIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestALimitHoldsForItsOwnListOnly(t *testing.T) {
+	var into struct {
+		Few  [][]int `json:"few" limit:"2"`
+		Many []int   `json:"many"`
+	}
+	if err := Unmarshal([]byte(`{"few":[[1,2,3],[]],"many":[1,2,3]}`), &into); err != nil {
+		t.Error(err)
+	}
+	if err := Unmarshal([]byte(`{"few":[[],[],[]]}`), &into); err == nil || err.Error() != `"few" has more items than the limit of 2` {
+		t.Errorf("got %v", err)
+	}
+}

@@ -24,6 +24,8 @@ type decoder struct {
 	scanner
 	// field is the name of the latest field, for errors.
 	field string
+	// limit is that field's, if it has one.
+	limit int
 }
 
 func (d *decoder) value(v reflect.Value, s *shape) {
@@ -99,7 +101,7 @@ func (d *decoder) fields(v reflect.Value, fields []field) {
 			}
 			member = member.Field(step)
 		}
-		d.field, next = fields[i].name, i+1
+		d.field, d.limit, next = fields[i].name, fields[i].limit, i+1
 		d.value(member, fields[i].shape)
 	}
 }
@@ -133,8 +135,14 @@ func (d *decoder) entries(v reflect.Value, s *shape) {
 
 func (d *decoder) items(v reflect.Value, s *shape) {
 	v.Set(reflect.MakeSlice(s.of, 0, 0))
+	name, limit := d.field, d.limit
+	d.limit = 0
 	for more := d.enter(']'); more; more = d.more(']') {
 		n := v.Len()
+		if n == limit && limit > 0 {
+			d.fail(fmt.Errorf("%q has more items than the limit of %d", name, limit))
+			return
+		}
 		if n == v.Cap() {
 			// Doubling copies a long list far less often than append's own growth.
 			v.Grow(n + 1)

@@ -4,11 +4,15 @@
 // It covers booleans, numbers, strings, structs, pointers, slices, maps with string keys, and types
 // with MarshalJSON and UnmarshalJSON methods. Interfaces and arrays can only be written. Unlike in
 // encoding/json, a name matches in its exact case only, and a []byte is refused.
+//
+// A field tagged limit:"N" takes a list of at most N items. Without that, a few bytes of JSON for
+// each item can claim a hundred times their size in memory.
 package codec
 
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -33,6 +37,7 @@ type field struct {
 	// path leads to the field through embedded structs.
 	path                []int
 	omitEmpty, omitZero bool
+	limit               int
 	shape               *shape
 }
 
@@ -95,7 +100,8 @@ func fieldsOf(t reflect.Type, within []int) (fields []field) {
 			if name == "" {
 				name = f.Name
 			}
-			fields = append(fields, field{name, path, strings.Contains(options, "omitempty"), strings.Contains(options, "omitzero"), describe(f.Type)})
+			limit, _ := strconv.Atoi(f.Tag.Get("limit"))
+			fields = append(fields, field{name, path, strings.Contains(options, "omitempty"), strings.Contains(options, "omitzero"), limit, describe(f.Type)})
 		}
 	}
 	return fields

@@ -42,7 +42,7 @@ func (r *Reading) decode(data []byte, name string) error {
 	var outline struct {
 		Format      int               `json:"format"`
 		Environment map[string]string `json:"environment"`
-		Shots       []undecoded       `json:"shots"`
+		Shots       []undecoded       `json:"shots" limit:"200000"`
 	}
 	if err := codec.Unmarshal(data, &outline); err != nil {
 		return fmt.Errorf("damaged JSON: %w", err)

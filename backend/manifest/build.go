@@ -23,7 +23,7 @@ type Build struct {
 	// Files is the blob that maps the source's paths to blobs, when the source was kept.
 	Files Blob `json:"files,omitempty"`
 	// Shots are sorted by key, and no key stands twice.
-	Shots []Shot `json:"shots"`
+	Shots []Shot `json:"shots" limit:"200000"`
 }
 
 // BuildInfo is the part of a build that indexes repeat.

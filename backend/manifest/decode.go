@@ -11,7 +11,7 @@ import (
 const (
 	// MaxDocumentBytes bounds one JSON object: a build, result, approval, pointer or index.
 	MaxDocumentBytes = 256 << 20
-	// MaxShots bounds the shots of a build.
+	// MaxShots bounds the shots of a build. The limit tags of lists of shots follow it.
 	MaxShots = 200_000
 )
 
@@ -38,6 +38,14 @@ func CheckFormat(format int) error {
 func CheckSize(size int64) error {
 	if size > MaxDocumentBytes {
 		return fmt.Errorf("larger than the limit of %d MiB", MaxDocumentBytes>>20)
+	}
+	return nil
+}
+
+// CheckShots refuses a build of too many shots.
+func CheckShots(count int) error {
+	if count > MaxShots {
+		return fmt.Errorf("%d shots are over the limit of %d: split the source into projects", count, MaxShots)
 	}
 	return nil
 }

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"errors"
+	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -57,6 +59,9 @@ func TestNoDocumentPointsOutsideItsRepo(t *testing.T) {
 func TestLimits(t *testing.T) {
 	if CheckSize(MaxDocumentBytes) != nil || CheckSize(MaxDocumentBytes+1) == nil {
 		t.Error("the size limit is not where it is stated")
+	}
+	if shots, _ := reflect.TypeFor[Build]().FieldByName("Shots"); shots.Tag.Get("limit") != strconv.Itoa(MaxShots) {
+		t.Error("builds are read and written with different limits")
 	}
 	b := Build{Format: Format, BuildInfo: BuildInfo{ID: "b", Repo: "web"}, Shots: make([]Shot, MaxShots+1)}
 	if err := b.Validate(); err == nil || !strings.Contains(err.Error(), "over the limit") {

@@ -6,8 +6,8 @@ import "time"
 type Result struct {
 	Format int `json:"format"`
 	ResultInfo
-	// Shots lists every shot that is not unchanged.
-	Shots []Outcome `json:"shots"`
+	// Shots lists every shot that is not unchanged, so at most those of both builds.
+	Shots []Outcome `json:"shots" limit:"400000"`
 }
 
 // ResultInfo is the part of a result that indexes repeat.

@@ -9,11 +9,8 @@ import (
 
 // Validate checks the invariants of a build. A valid one names no object outside its repo.
 func (b *Build) Validate() error {
-	if err := cmp.Or(CheckFormat(b.Format), b.BuildInfo.Validate(), checkBlobs(b.Files)); err != nil {
+	if err := cmp.Or(CheckFormat(b.Format), b.BuildInfo.Validate(), checkBlobs(b.Files), CheckShots(len(b.Shots))); err != nil {
 		return err
-	}
-	if len(b.Shots) > MaxShots {
-		return fmt.Errorf("%d shots are over the limit of %d: split the source into projects", len(b.Shots), MaxShots)
 	}
 	for i := range b.Shots {
 		shot := &b.Shots[i]

@@ -86,7 +86,7 @@ func compareSides(a, b *side, suspect suspects, rules Rules, out *Mask) (Diff, e
 		return Diff{}, err
 	}
 	width, height := max(a.width, b.width), max(a.height, b.height)
-	if err := checkSize(int64(width), int64(height)); err != nil {
+	if err := CheckSize(int64(width), int64(height)); err != nil {
 		return Diff{}, fmt.Errorf("the two images together: %w", err)
 	}
 	if out != nil {

@@ -15,6 +15,17 @@ const (
 	MaxHeight = 1 << 20
 )
 
+// MaxFileBytes bounds a PNG file that another tool wrote.
+const MaxFileBytes = 256 << 20
+
+// CheckFileSize refuses such a file before it is read.
+func CheckFileSize(size int64) error {
+	if size > MaxFileBytes {
+		return fmt.Errorf("the file is larger than the limit of %d MiB", MaxFileBytes>>20)
+	}
+	return nil
+}
+
 const (
 	signature = "\x89PNG\r\n\x1a\n"
 	// chunkFrame is the length, name and checksum around a chunk's data.
@@ -55,7 +66,7 @@ func parse(data []byte) (*file, error) {
 		return nil, damaged(errors.New("it has no header"))
 	}
 	width, height := int64(binary.BigEndian.Uint32(header)), int64(binary.BigEndian.Uint32(header[4:]))
-	if err := checkSize(width, height); err != nil {
+	if err := CheckSize(width, height); err != nil {
 		return nil, err
 	}
 	f := &file{data: data, width: int(width), height: int(height), step: streamedStep(header)}
@@ -94,7 +105,8 @@ func streamedStep(header []byte) int {
 	return 0
 }
 
-func checkSize(width, height int64) error {
+// CheckSize refuses an image that is empty or too large.
+func CheckSize(width, height int64) error {
 	if width == 0 || height == 0 {
 		return damaged(fmt.Errorf("its size is %dx%d", width, height))
 	}

@@ -94,6 +94,11 @@ func fingerprintFile(name string) (pixel.Input, pixel.Print, error) {
 }
 
 func readFile(name string) (pixel.Input, error) {
+	if info, err := os.Stat(name); err == nil {
+		if err := pixel.CheckFileSize(info.Size()); err != nil {
+			return pixel.Input{}, unreadable(name, err)
+		}
+	}
 	png, err := os.ReadFile(name)
 	if err != nil {
 		return pixel.Input{}, unreadable(name, err)
