@@ -12,7 +12,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop dist demo generate fresh lint test test-go test-browser test-install test-affected bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
+.PHONY: build desktop dist demo generate fresh lint test test-go test-browser test-install test-affected fuzz bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
 
 # Without cgo, a program starts sooner: there is no C library to load.
 build:
@@ -103,6 +103,10 @@ test-install: $(NODE_TOOLS)
 test-affected: $(WORKLOAD_TOOLS)
 	scripts/need browser
 	go test ./backend/capture -v -count=1 -timeout 60m -run TestRandomEdits -all-edits -edit-seed $(or $(SEED),1)
+
+# FUZZTIME is each target's, and FUZZ picks targets by name. make test runs only their seeds.
+fuzz:
+	scripts/fuzz $(or $(FUZZTIME),10s) $(FUZZ)
 
 bench: bench-capture bench-viewer bench-diff bench-indexer bench-causes bench-scale bench-server
 
