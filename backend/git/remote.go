@@ -45,7 +45,7 @@ func parseRemote(address string) remote {
 	switch {
 	case u.Scheme == "http" || u.Scheme == "https":
 		r.site = u.Scheme + "://" + u.Host
-	case strings.Contains(u.Hostname(), "."):
+	case strings.Contains(u.Hostname(), ".") && !strings.Contains(u.Hostname(), ":"):
 		// These two take SSH on port 443, for networks that block 22.
 		r.site = "https://" + cmp.Or(map[string]string{"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}[u.Hostname()], u.Hostname())
 	}

@@ -36,7 +36,11 @@ func Parse(text []byte) (*Rules, []string) {
 		return rules, []string{"CODEOWNERS is ignored: " + err.Error()}
 	}
 	var warnings []string
-	for i, line := range strings.Split(string(text), "\n") {
+	lineBreak := "\n"
+	if !slices.Contains(text, '\n') {
+		lineBreak = "\r"
+	}
+	for i, line := range strings.Split(string(text), lineBreak) {
 		words := split(strings.TrimRight(line, "\r"))
 		if len(words) == 0 {
 			continue

@@ -110,6 +110,12 @@ func TestMatchingAgreesWithGlobs(t *testing.T) {
 	})
 }
 
+func TestLinesMayEndWithACarriageReturnAlone(t *testing.T) {
+	if rules, warnings := Parse([]byte("# Owners\r* @all\r/a @ann\r")); warnings != nil || fmt.Sprint(rules.Of("a"), rules.Of("b")) != "[@ann] [@all]" {
+		t.Errorf("got %+v, %q", rules, warnings)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add([]byte("* @a\n/x\\ y/**/ a@b.c # d\n![\\"), "x y/z/a")
 	f.Add([]byte("\xff\xfe*\x00 \x00@\x00a\x00"), "a")
