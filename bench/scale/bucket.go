@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"io/fs"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -63,10 +65,13 @@ func newBucket(folder string, latency time.Duration) (*bucket, error) {
 	}
 	storing.behind = 0
 	b, s3 := &bucket{latency: latency}, gofakes3.New(backend).Server()
-	b.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	b.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		b.hold()
 		s3.ServeHTTP(w, r)
 	}))
+	// A page that is closed breaks its downloads off, which is no news.
+	b.Config.ErrorLog = log.New(io.Discard, "", 0)
+	b.Start()
 	return b, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,10 +110,6 @@ func (t *trial) time(ctx context.Context, row command) error {
 	peak := measure.WatchResident(cmd.Process.Pid)
 	err := cmd.Wait()
 	c := cost{time.Since(start).Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak(), t.bucket.take()}
-	if strings.Contains(stderr.String(), "unknown command") {
-		log.Printf("%s: these programs do not have it", row.name)
-		return nil
-	}
 	// Exit code 1 means differences.
 	if code := cmd.ProcessState.ExitCode(); code != 0 && code != 1 {
 		return fmt.Errorf("%s: %w\n%s%.2000s", row.name, err, stderr.Bytes()[max(0, stderr.Len()-2000):], stdout.Bytes())

@@ -31,12 +31,22 @@ export async function loadRepo(repo: string): Promise<RepoListing> {
   return explained(engine.call("repo", {}, await loadRepoIndex(repo)), unreadableIndex);
 }
 
+const underway = new Map<string, Promise<ArrayBuffer | undefined>>();
+
+/** The two sides of a comparison ask at once, and a browser would send the second request only after the first. */
+async function findIndex(key: string): Promise<ArrayBuffer | undefined> {
+  const request = underway.get(key) ?? findObject(key).finally(() => underway.delete(key));
+  underway.set(key, request);
+  // The engine takes the buffer that it is given.
+  return (await request)?.slice(0);
+}
+
 /** Fetches the manifest of the build that a ref stands for, in this repo unless the ref names another. */
 export async function loadBuild(repo: string, project: string, ref: string): Promise<ArrayBuffer> {
   const noBuild = { title: `No build matches “${ref}”`, advice: "It may have been deleted, or not be indexed yet. Pick another build." };
   let reason: string | undefined;
   for (const reading of await engine.call("readings", { repo, ref })) {
-    const index = await findObject(reading.indexKey);
+    const index = await findIndex(reading.indexKey);
     if (!index) continue;
     const found = await explained(engine.call("resolve", { ref: reading.ref, project }, index), { ...noBuild, advice: "Pick a build from the list." });
     reason = found.noBuild;

@@ -23,6 +23,8 @@ export interface Refs {
 /** Enough to hide a bucket's latency, and few enough that the open shot does not wait long for the worker. */
 const parallelPairs = 4;
 const redrawMs = 100;
+/** A redraw goes through every entry, so a longer list is redrawn less often. */
+const entriesPerRedraw = 2000;
 /** Wording the groups takes the worker through every settled pair. */
 const regroupMs = 1000;
 
@@ -109,7 +111,8 @@ export class Comparison {
         const outcome = await this.#settle(entry);
         latest[entry.position] = { ...entry, token: undefined, ...outcome };
         if (outcome.group) regroup ??= setTimeout(() => void this.#describeGroups().then(() => (regroup = undefined)), regroupMs);
-        redraw ??= setTimeout(publish, redrawMs);
+        redraw ??= setTimeout(publish, redrawMs * Math.max(1, latest.length / entriesPerRedraw));
+        if (entry.position === this.#cache.shown) publish();
       }
     };
     await Promise.all(Array.from({ length: parallelPairs }, work));
