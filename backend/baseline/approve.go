@@ -27,6 +27,8 @@ type Approval struct {
 	check           *Check
 	next            *manifest.Build
 	changesBaseline bool
+	// landed are the chosen changes of the check that the baseline had already.
+	landed []*compare.Pair
 }
 
 func (a *Approval) reviewed() []*compare.Pair {
@@ -39,7 +41,7 @@ func matches(pattern string, pair *compare.Pair) bool {
 }
 
 // choose builds the next baseline: the old one, with the accepted shots in place of theirs.
-func (c *Check) choose(patterns []string, seen map[manifest.Change]bool) (*Approval, error) {
+func (c *Check) choose(patterns []string, shown *compare.Comparison) (*Approval, error) {
 	base, head := c.BaseBuild, c.HeadBuild
 	a := &Approval{check: c, Accepted: []*compare.Pair{}, Rejected: []*compare.Pair{}, Failed: []*compare.Pair{}}
 	shots := map[string]manifest.Shot{}
@@ -47,12 +49,25 @@ func (c *Check) choose(patterns []string, seen map[manifest.Change]bool) (*Appro
 		shots[shot.Key] = carry(shot, base, head)
 	}
 	unused := slices.Clone(patterns)
+	chosen := func(pair *compare.Pair) bool {
+		return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, pair) })
+	}
+	use := func(pair *compare.Pair) {
+		unused = slices.DeleteFunc(unused, func(pattern string) bool { return matches(pattern, pair) })
+	}
+	seen := map[manifest.Change]bool{}
+	for _, pair := range shown.Shots {
+		seen[pair.Change()] = true
+		if now, listed := shots[pair.Key]; pair.Reviewable() && chosen(pair) && listed == (pair.Head != nil) && now.PixelHash == pair.Change().To {
+			a.landed = append(a.landed, pair)
+			use(pair)
+		}
+	}
 	for _, pair := range c.Shots {
-		chosen := len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, pair) })
 		// A baseline image that cannot be read is mended by a good shot.
 		mends := pair.Status == compare.Failed && pair.Head != nil && pair.Head.HasImage()
 		switch {
-		case !chosen || pair.Status == compare.Skipped:
+		case !chosen(pair) || pair.Status == compare.Skipped:
 			continue
 		case pair.Status == compare.Unchanged:
 			// The old pixels stay, so that changes too small to report cannot add up unseen.
@@ -76,7 +91,7 @@ func (c *Check) choose(patterns []string, seen map[manifest.Change]bool) (*Appro
 				shots[pair.Key] = carry(*pair.Head, head, head)
 			}
 		}
-		unused = slices.DeleteFunc(unused, func(pattern string) bool { return matches(pattern, pair) })
+		use(pair)
 	}
 	if len(unused) > 0 {
 		return nil, fmt.Errorf("no change of the last check matches %q, so nothing was approved", unused[0])

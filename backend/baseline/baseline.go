@@ -44,6 +44,8 @@ type keeper interface {
 	load(ctx context.Context, head *manifest.Build) (*manifest.Build, error)
 	// save replaces what load returned. It gives store.ErrConflict if that is out of date.
 	save(ctx context.Context, next *manifest.Build) error
+	// tidy removes, after a load, what an interrupted save left.
+	tidy() error
 }
 
 func (l *Loop) keeper() keeper {
@@ -70,10 +72,14 @@ func (l *Loop) follow(ctx context.Context, name manifest.PointerName) (*manifest
 		return nil, nil, err
 	}
 	build, err := l.Repo.Build(ctx, pointer.Build)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, pointer, nil
+	if !errors.Is(err, fs.ErrNotExist) {
+		return build, pointer, err
 	}
-	return build, pointer, err
+	// The pointer may have moved on since it was read, and gc have taken the build that it left.
+	if now, err := l.Repo.Pointer(ctx, name); err == nil && now.Build != pointer.Build {
+		return l.follow(ctx, name)
+	}
+	return nil, pointer, nil
 }
 
 // Check compares a new build with the baseline, and remembers it for Approve.
@@ -116,23 +122,20 @@ func (c *Check) Trustworthy() bool {
 	return !c.Missing && c.Complete() && (len(c.Environment) == 0 || !c.Differs())
 }
 
-// seenChanges are those that a check showed. The baseline may have moved since, as by a pull.
-func (l *Loop) seenChanges(ctx context.Context, baseID string, now *Check) (seen map[manifest.Change]bool, err error) {
-	shown := now.Comparison
-	if baseID != now.Base {
-		base := &manifest.Build{}
-		if baseID != "" {
-			if base, err = l.Repo.Build(ctx, baseID); err != nil {
-				return nil, fmt.Errorf("the last check is too old to approve: run it again: %w", err)
-			}
+// shown is the comparison that a check showed. The baseline may have moved since, as by a pull.
+func (l *Loop) shown(ctx context.Context, baseID string, now *Check) (_ *compare.Comparison, err error) {
+	if baseID == now.Base {
+		return now.Comparison, nil
+	}
+	base := &manifest.Build{}
+	if baseID != "" {
+		if base, err = l.Repo.Build(ctx, baseID); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("the last check is too old to approve: run it again: %w", err)
+		} else if err != nil {
+			return nil, err
 		}
-		shown = compare.Builds(base, now.HeadBuild)
 	}
-	seen = map[manifest.Change]bool{}
-	for _, pair := range shown.Shots {
-		seen[pair.Change()] = true
-	}
-	return seen, nil
+	return compare.Builds(base, now.HeadBuild), nil
 }
 
 // Approve accepts the changes of the last check that match a pattern, or all that were not rejected.
@@ -147,16 +150,19 @@ func (l *Loop) Approve(ctx context.Context, patterns []string, author string) (a
 	if l.Folder == "" {
 		l.Folder = pointer.Folder
 	}
+	var shown *compare.Comparison
 	err = store.RetryConflicts(ctx, func() error {
 		check, err := l.Compare(ctx, head)
 		if err != nil {
 			return err
 		}
-		seen, err := l.seenChanges(ctx, pointer.Base, check)
-		if err != nil {
+		if shown, err = l.shown(ctx, pointer.Base, check); err != nil {
 			return err
 		}
-		if approval, err = check.choose(patterns, seen); err != nil || !approval.changesBaseline {
+		if approval, err = check.choose(patterns, shown); err != nil {
+			return err
+		}
+		if err := check.keeper.tidy(); err != nil || !approval.changesBaseline {
 			return err
 		}
 		return check.keeper.save(ctx, approval.next)
@@ -166,7 +172,22 @@ func (l *Loop) Approve(ctx context.Context, patterns []string, author string) (a
 	}
 	approval.Folder, approval.Baseline = l.Folder, approval.next.ID
 	// A first baseline answers no review, and would only swell the index.
-	if reviewed := approval.reviewed(); len(reviewed) > 0 && !approval.check.Missing {
+	if approval.check.Missing {
+		return approval, nil
+	}
+	reviewed := approval.reviewed()
+	// A run that stopped after it had saved the baseline left their verdict to this one.
+	if len(approval.landed) > 0 && pointer.Base != "" {
+		if err := review.ApplyApprovals(ctx, l.Catalog, shown); err != nil {
+			return nil, err
+		}
+		for _, pair := range approval.landed {
+			if pair.Verdict == "" || pair.Verdict == manifest.Rejected && len(patterns) > 0 {
+				reviewed = append(reviewed, pair)
+			}
+		}
+	}
+	if len(reviewed) > 0 {
 		_, err = review.Decide(ctx, l.Catalog, approval.check.Comparison, reviewed, manifest.Accepted, author)
 	}
 	return approval, err

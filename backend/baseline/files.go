@@ -37,12 +37,18 @@ func (f files) write(name string, data []byte) error {
 		return err
 	}
 	defer root.Close()
-	temporary := path.Join(path.Dir(name), fmt.Sprintf(".onionskin-%d.tmp", os.Getpid()))
+	temporary := fmt.Sprintf(".onionskin-%d.tmp", os.Getpid())
 	defer func() { _ = root.Remove(temporary) }()
 	if err := cmp.Or(root.MkdirAll(path.Dir(name), 0o777), root.WriteFile(temporary, data, 0o666)); err != nil {
 		return err
 	}
 	return root.Rename(temporary, name)
+}
+
+// temporary lists the files that are there only during a save.
+func (f files) temporary() []string {
+	names, _ := fs.Glob(os.DirFS(string(f)), ".onionskin-*.tmp")
+	return names
 }
 
 // remove also removes the folders that this leaves empty.

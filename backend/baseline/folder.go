@@ -130,33 +130,61 @@ func (k *folderKeeper) save(ctx context.Context, next *manifest.Build) error {
 	for _, i := range changed {
 		png, err := review.Image(ctx, k.loop.Repo, &next.Shots[i])
 		if err == nil {
-			err = k.files.write(names[i], png)
+			err = k.write(names[i], png)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	text, err := updated.encode()
+	err := k.writeListing(previousName, k.listed)
 	if err == nil {
-		err = k.files.write(listingName, text)
+		err = k.writeListing(listingName, &updated)
 	}
-	kept := foldedSet(names)
-	for _, stale := range k.listed.Shots {
-		if err == nil && !kept[strings.ToLower(stale.File)] {
-			err = k.files.remove(stale.File)
-		}
+	if err == nil {
+		k.listed = &updated
+		err = k.tidy()
 	}
 	// If the folder is put back as it was, that is a new baseline, to which this approval does not apply.
 	return cmp.Or(err, k.loop.Catalog.Store().Delete(ctx, manifest.PointerKey(k.loop.Repo.Dir(), k.loop.own(manifest.Imported))))
 }
 
-// foldedSet holds names as a disk that ignores case sees them.
-func foldedSet(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[strings.ToLower(name)] = true
+func (k *folderKeeper) writeListing(name string, l *listing) error {
+	text, err := l.encode()
+	if err != nil {
+		return err
 	}
-	return set
+	return k.write(name, text)
+}
+
+func (k *folderKeeper) write(name string, data []byte) error {
+	if err := k.files.write(name, data); err != nil {
+		return fmt.Errorf("cannot write %s: %w", k.shown(name), cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+// tidy removes the images that only the previous listing names, and then the temporary files.
+func (k *folderKeeper) tidy() error {
+	// A disk may ignore case.
+	kept := make(map[string]bool, len(k.listed.Shots))
+	for _, shot := range k.listed.Shots {
+		kept[strings.ToLower(shot.File)] = true
+	}
+	var left []string
+	text, _ := k.files.read(previousName)
+	if previous, err := parseListing(text); err == nil {
+		for _, shot := range previous.Shots {
+			if !kept[strings.ToLower(shot.File)] {
+				left = append(left, shot.File)
+			}
+		}
+	}
+	for _, name := range append(left, k.files.temporary()...) {
+		if err := k.files.remove(name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // fileNames keeps the file of each shot that is listed already, and names the new ones.

@@ -18,6 +18,9 @@ import (
 // listingName is the manifest in a baseline folder. Only the files that it lists are ours to remove.
 const listingName = "onionskin-baseline.json"
 
+// previousName keeps the old listing until its images are removed, so that another run can finish that.
+const previousName = ".onionskin-previous.tmp"
+
 // listing holds no times and no hashes, so it changes only when shots come and go.
 type listing struct {
 	Format      int               `json:"format"`

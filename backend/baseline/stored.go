@@ -39,6 +39,9 @@ func (k *storeKeeper) save(ctx context.Context, next *manifest.Build) error {
 	return k.loop.Repo.MovePointer(ctx, k.name, k.at, next.ID)
 }
 
+// tidy leaves a build that no pointer came to name to gc.
+func (*storeKeeper) tidy() error { return nil }
+
 // otherEnvironment says how the newest baseline that this branch could have used differs, if there is one.
 func (l *Loop) otherEnvironment(ctx context.Context, head *manifest.Build) ([]compare.Component, error) {
 	index, err := l.Repo.Index(ctx)

@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/onionskin/onionskin/backend/scratch"
 )
 
 // DefaultMirror is where Chrome for Testing is published.
@@ -73,13 +75,13 @@ func (r Release) Install(ctx context.Context, mirror string, progress func(done,
 	if err := os.MkdirAll(filepath.Dir(home), 0o755); err != nil {
 		return "", err
 	}
-	staging, err := os.MkdirTemp(filepath.Dir(home), "download-")
+	staging, err := scratch.NewIn(filepath.Dir(home), "download")
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(staging)
+	defer staging.Remove()
 
-	archive := filepath.Join(staging, "archive.zip")
+	archive := filepath.Join(staging.Path, "archive.zip")
 	url := fmt.Sprintf("%s/%s/%s/%s.zip", strings.TrimSuffix(mirror, "/"), r.Version, r.Platform, r.name())
 	if err := r.download(ctx, url, archive, progress); err != nil {
 		return "", fmt.Errorf("cannot download the browser: %w", err)
@@ -89,10 +91,10 @@ func (r Release) Install(ctx context.Context, mirror string, progress func(done,
 		return "", err
 	}
 	defer files.Close()
-	if err := os.CopyFS(staging, files); err != nil {
+	if err := os.CopyFS(staging.Path, files); err != nil {
 		return "", fmt.Errorf("cannot unpack the browser: %w", err)
 	}
-	moveErr := os.Rename(filepath.Join(staging, r.name()), home)
+	moveErr := os.Rename(filepath.Join(staging.Path, r.name()), home)
 	// Another run may have installed it meanwhile.
 	if _, err := os.Stat(program); err != nil {
 		return "", fmt.Errorf("cannot install the browser at %s: %w", home, errors.Join(moveErr, err))

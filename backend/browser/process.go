@@ -9,13 +9,16 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
+
+	"github.com/onionskin/onionskin/backend/scratch"
 )
 
 // process is a browser that this program started, with its temporary profile.
 type process struct {
 	cmd     *exec.Cmd
-	profile string
+	profile *scratch.Folder
 	log     string
 	stopped sync.Once
 }
@@ -30,12 +33,12 @@ func launch(ctx context.Context, options Options) (*process, wire, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	profile, err := os.MkdirTemp("", "onionskin-")
+	profile, err := scratch.New("browser")
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot make the browser's profile: %w", err)
+		return nil, nil, err
 	}
-	p := &process{cmd: exec.Command(program, options.flags(profile)...), profile: profile}
-	log, err := os.Create(filepath.Join(profile, logName))
+	p := &process{cmd: exec.Command(program, options.flags(profile.Path)...), profile: profile}
+	log, err := os.Create(filepath.Join(profile.Path, logName))
 	var w wire
 	if err == nil {
 		defer log.Close()
@@ -56,10 +59,16 @@ func (p *process) stop() {
 			p.kill()
 			_ = p.cmd.Wait()
 		}
-		log, _ := os.ReadFile(filepath.Join(p.profile, logName))
+		log, _ := os.ReadFile(filepath.Join(p.profile.Path, logName))
 		p.log = strings.TrimSpace(string(log[max(0, len(log)-1500):]))
+		// A full browser has its socket in a temporary folder of its own, which only a clean exit removes.
+		if socket, err := os.Readlink(filepath.Join(p.profile.Path, "SingletonSocket")); err == nil {
+			for _, name := range []string{"SingletonSocket", "SingletonCookie", ""} {
+				_ = os.Remove(filepath.Join(filepath.Dir(socket), name))
+			}
+		}
 		// A child that is still dying can hold a file, or add one.
-		for try := 0; os.RemoveAll(p.profile) != nil && try < 20; try++ {
+		for try := 0; p.profile.Remove() != nil && try < 20; try++ {
 			time.Sleep(50 * time.Millisecond)
 		}
 	})
@@ -69,6 +78,8 @@ func (p *process) stop() {
 func (p *process) startError(cause error) error {
 	remedy := HowToInstall
 	switch {
+	case errors.Is(cause, syscall.ENOSPC), strings.Contains(p.log, "No space left"):
+		remedy = "Free some space in " + os.TempDir() + ", or name another folder in TMPDIR."
 	case strings.Contains(p.log, "shared libraries"):
 		remedy = "Install the library that it names, or your system's own Chromium package, which brings them all."
 	case strings.Contains(p.log, "sandbox"):

@@ -7,7 +7,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
 )
 
 // start runs the browser on a loopback port, since os/exec cannot pass it a pipe on Windows.
@@ -16,8 +20,9 @@ func (p *process) start(ctx context.Context) (wire, error) {
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
+	p.tie()
 	for {
-		address, _ := os.ReadFile(filepath.Join(p.profile, "DevToolsActivePort"))
+		address, _ := os.ReadFile(filepath.Join(p.profile.Path, "DevToolsActivePort"))
 		if lines := strings.Fields(string(address)); len(lines) == 2 {
 			return dialRemote(ctx, "ws://127.0.0.1:"+lines[0]+lines[1])
 		}
@@ -26,6 +31,27 @@ func (p *process) start(ctx context.Context) (wire, error) {
 			return nil, ctx.Err()
 		case <-time.After(20 * time.Millisecond):
 		}
+	}
+}
+
+// limits is passed by its address as a number, so it must not be on a stack, which can move.
+var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+
+// job ends its processes when its last handle closes, which is when this program ends, even by force.
+var job = sync.OnceValues(func() (windows.Handle, error) {
+	handle, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(handle, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	return handle, err
+})
+
+// tie is best effort: a browser outside the job works as well, but outlives a killed run.
+func (p *process) tie() {
+	if handle, err := job(); err == nil {
+		_ = p.cmd.Process.WithHandle(func(browser uintptr) { _ = windows.AssignProcessToJobObject(handle, windows.Handle(browser)) })
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/onionskin/onionskin/backend/browser"
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -49,29 +50,29 @@ func (request Request) Revive(ctx context.Context, build *manifest.Build) (reviv
 	if build.Files == "" {
 		return request, nil, ErrNotKept
 	}
-	folder, err := os.MkdirTemp("", "onionskin-kept-")
+	folder, err := scratch.New("kept")
 	if err != nil {
 		return request, nil, err
 	}
 	var text []byte
 	settings := config.DefaultCapture()
-	if err = request.Repo.RestoreFiles(ctx, build.Files, folder); err == nil {
-		text, err = os.ReadFile(filepath.Join(folder, settingsFile))
+	if err = request.Repo.RestoreFiles(ctx, build.Files, folder.Path); err == nil {
+		text, err = os.ReadFile(filepath.Join(folder.Path, settingsFile))
 	}
 	if err == nil {
 		err = json.Unmarshal(text, &settings)
 	}
 	if err == nil {
 		request.Settings = inEnvironmentOf(request.Settings, settings)
-		request.Source, err = source.Open(ctx, folder, SourceOptions(request.Settings, source.Kind(build.Source)))
+		request.Source, err = source.Open(ctx, folder.Path, SourceOptions(request.Settings, source.Kind(build.Source)))
 	}
 	if err != nil {
-		return request, nil, errors.Join(fmt.Errorf("cannot restore build %s: %w", build.ID, err), os.RemoveAll(folder))
+		return request, nil, errors.Join(fmt.Errorf("cannot restore build %s: %w", build.ID, err), folder.Remove())
 	}
 	request.Rules, request.Info, request.Keep = build.Rules, build.BuildInfo, false
 	return request, func() {
 		request.Source.Close()
-		_ = os.RemoveAll(folder)
+		_ = folder.Remove()
 	}, nil
 }
 

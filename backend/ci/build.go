@@ -65,8 +65,8 @@ func (j *Job) openOutput(ctx context.Context, step Step) (capture.Request, error
 			j.Say("Warning: %v", err)
 		}
 	}
-	request, err := j.open(ctx, cmp.Or(j.fetched, j.Output()))
-	if err == nil && j.fetched == "" {
+	request, err := j.open(ctx, j.built())
+	if err == nil && j.fetched == nil {
 		j.doubtOutput(ctx, request.Source)
 	}
 	return request, err

@@ -19,6 +19,7 @@ import (
 	"github.com/onionskin/onionskin/backend/hosting"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/remote"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
@@ -48,7 +49,7 @@ type Job struct {
 	host   *hosting.Host
 	// builtAt is when this job started the build command, and fetched the folder of what another job built.
 	builtAt time.Time
-	fetched string
+	fetched *scratch.Folder
 }
 
 // Start fills in what the checkout and the service know between them.

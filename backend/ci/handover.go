@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/onionskin/onionskin/backend/browser"
+	"github.com/onionskin/onionskin/backend/scratch"
 )
 
 // handOver leaves the built files in the store, for a later step on another machine.
@@ -62,7 +63,7 @@ func (j *Job) takeOver(ctx context.Context) error {
 	if same, err := repo.MatchFiles(ctx, files, os.DirFS(j.Output())); same || err != nil {
 		return err
 	}
-	if j.fetched, err = os.MkdirTemp("", "onionskin-built-"); err != nil {
+	if j.fetched, err = scratch.New("built"); err != nil {
 		return err
 	}
 	if missing {
@@ -70,11 +71,15 @@ func (j *Job) takeOver(ctx context.Context) error {
 	} else {
 		j.Say("Fetching what the build step built, since %s holds something else. To use that folder, give it with --source.", j.Output())
 	}
-	return repo.RestoreFiles(ctx, files, j.fetched)
+	return repo.RestoreFiles(ctx, files, j.fetched.Path)
 }
 
-func (j *Job) tidy() {
-	if j.fetched != "" {
-		_ = os.RemoveAll(j.fetched)
+// built is where this job has the built files.
+func (j *Job) built() string {
+	if j.fetched != nil {
+		return j.fetched.Path
 	}
+	return j.Output()
 }
+
+func (j *Job) tidy() { _ = j.fetched.Remove() }

@@ -17,7 +17,7 @@ func (j *Job) publish(ctx context.Context) error {
 	if j.host == nil || !j.Capture.Keep {
 		return nil
 	}
-	request, err := j.open(ctx, cmp.Or(j.fetched, j.Output()))
+	request, err := j.open(ctx, j.built())
 	if err != nil {
 		return err
 	}

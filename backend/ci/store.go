@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/store"
 	"github.com/onionskin/onionskin/backend/store/dir"
 	"github.com/onionskin/onionskin/backend/store/overlay"
@@ -21,7 +21,7 @@ type Store struct {
 	Location catalog.Location
 	// Unshared is set if what the run writes stays on this machine, until Close.
 	Unshared bool
-	scratch  string
+	scratch  *scratch.Folder
 }
 
 // OpenStore opens the team's store. Services keep secrets from the runs of forks and of Dependabot,
@@ -38,11 +38,11 @@ func OpenStore(ctx context.Context, location catalog.Location, c Context, say fu
 		}
 	}
 	say("This run cannot write to the store, so its result is only in its report and artifacts: %v", err)
-	if s.scratch, err = os.MkdirTemp("", "onionskin-unshared-"); err != nil {
+	if s.scratch, err = scratch.New("unshared"); err != nil {
 		return s, err
 	}
 	var own store.Store
-	if own, err = dir.Open(s.scratch); err != nil {
+	if own, err = dir.Open(s.scratch.Path); err != nil {
 		return s, err
 	}
 	if s.Catalog != nil {
@@ -54,8 +54,4 @@ func OpenStore(ctx context.Context, location catalog.Location, c Context, say fu
 }
 
 // Close removes what an unshared store holds.
-func (s Store) Close() {
-	if s.scratch != "" {
-		_ = os.RemoveAll(s.scratch)
-	}
-}
+func (s Store) Close() { _ = s.scratch.Remove() }

@@ -16,6 +16,7 @@ import (
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/pixel"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/source"
 )
 
@@ -44,15 +45,15 @@ func (p Patient) browser(ctx context.Context) []Check {
 
 // shootLetters captures a page for each letter, into a store of its own.
 func shootLetters(ctx context.Context, program string) (*manifest.Build, error) {
-	folder, err := os.MkdirTemp("", "onionskin-doctor-")
+	folder, err := scratch.New("doctor")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder)
+	defer folder.Remove()
 	for _, script := range scripts {
 		for _, letter := range script.letters {
 			page := fmt.Appendf(nil, `<body style="font: 32px sans-serif">&#%d;`, letter)
-			if err := os.WriteFile(filepath.Join(folder, pageOf(letter)), page, 0o600); err != nil {
+			if err := os.WriteFile(filepath.Join(folder.Path, pageOf(letter)), page, 0o600); err != nil {
 				return nil, err
 			}
 		}
@@ -60,11 +61,11 @@ func shootLetters(ctx context.Context, program string) (*manifest.Build, error) 
 	request := capture.Request{Settings: config.DefaultCapture(), Rules: pixel.DefaultRules()}
 	s := &request.Settings
 	s.Browser, s.Offline, s.Full, s.Workers, s.Viewports = program, true, true, 1, []config.Viewport{{Width: 800, Height: 80}}
-	cat, err := catalog.Open(ctx, catalog.Location{URL: filepath.Join(folder, ".store")})
+	cat, err := catalog.Open(ctx, catalog.Location{URL: filepath.Join(folder.Path, ".store")})
 	if err != nil {
 		return nil, err
 	}
-	if request.Source, err = source.Open(ctx, folder, source.Options{}); err != nil {
+	if request.Source, err = source.Open(ctx, folder.Path, source.Options{}); err != nil {
 		return nil, err
 	}
 	defer request.Source.Close()

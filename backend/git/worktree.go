@@ -6,15 +6,20 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/onionskin/onionskin/backend/scratch"
 )
 
 // Worktree checks a commit out beside the checkout at root. The caller calls remove.
 func Worktree(ctx context.Context, root, commit string) (dir string, remove func(), err error) {
-	if dir, err = os.MkdirTemp("", "onionskin-base-"); err != nil {
+	folder, err := scratch.New("base")
+	if err != nil {
 		return "", nil, err
 	}
+	dir = folder.Path
+	// Pruning also makes git forget the trees of killed runs, which scratch has just removed.
 	remove = func() {
-		_ = os.RemoveAll(dir)
+		_ = folder.Remove()
 		_, _ = run(context.WithoutCancel(ctx), root, "worktree", "prune")
 	}
 	// The repo's hooks are for people's checkouts.

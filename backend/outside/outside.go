@@ -17,6 +17,7 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/scratch"
 )
 
 // Replayer fetches each resource once. It is safe for concurrent use.
@@ -30,7 +31,7 @@ type Replayer struct {
 	offline bool
 	timeout time.Duration
 	// spool holds the bodies, which need not fit in memory.
-	spool   string
+	spool   *scratch.Folder
 	entries sync.Map
 
 	mu sync.Mutex
@@ -82,7 +83,7 @@ func New(ctx context.Context, repo *catalog.Repo, settings config.Capture, build
 	if err != nil {
 		return nil, err
 	}
-	spool, err := os.MkdirTemp("", "onionskin-outside-")
+	spool, err := scratch.New("outside")
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func New(ctx context.Context, repo *catalog.Repo, settings config.Capture, build
 }
 
 // Close forgets what was fetched.
-func (r *Replayer) Close() { _ = os.RemoveAll(r.spool) }
+func (r *Replayer) Close() { _ = r.spool.Remove() }
 
 // Answer says what a request to another origin gets. An error is the store's or the disk's.
 func (r *Replayer) Answer(request *browser.Request) (browser.Answer, error) {
@@ -124,7 +125,7 @@ func (r *Replayer) load(request *browser.Request) (entry, error) {
 	if err != nil || len(answer.Body) == 0 {
 		return entry{answer: answer}, err
 	}
-	file, err := os.CreateTemp(r.spool, "")
+	file, err := os.CreateTemp(r.spool.Path, "")
 	if err != nil {
 		return entry{}, err
 	}

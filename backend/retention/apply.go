@@ -18,11 +18,12 @@ type stage struct {
 }
 
 // stages are in the order that leaves nothing naming an absent object, wherever a sweep stops.
+// Purging is first because it alone needs no room, so it works on a disk that is full.
 var stages = []stage{
+	{Purge, Result}, {Purge, Build}, {Purge, Blob}, {Purge, Thumbnail},
 	{Restore, Blob}, {Restore, Build}, {Restore, Result},
 	{Tidy, Blob}, {Tidy, Build}, {Tidy, Result},
 	{Trash, Result}, {Trash, Build}, {Trash, Blob},
-	{Purge, Result}, {Purge, Build}, {Purge, Blob}, {Purge, Thumbnail},
 }
 
 func (s *sweep) apply(ctx context.Context, steps []*object) error {

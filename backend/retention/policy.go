@@ -41,6 +41,10 @@ func (s *sweep) pointedAt(pointers []*manifest.Pointer) (ids []string) {
 	for _, p := range pointers {
 		if p.Kind != manifest.Checked && p.Kind != manifest.Imported || active[checkout(p)] {
 			ids = append(ids, p.Build)
+			// A check can be approved only while the baseline that it compared with is there.
+			if p.Base != "" {
+				ids = append(ids, p.Base)
+			}
 		}
 	}
 	return ids

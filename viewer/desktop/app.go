@@ -11,6 +11,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/store/s3"
 	"github.com/onionskin/onionskin/viewer"
 	"github.com/onionskin/onionskin/viewer/desktop/cache"
@@ -52,7 +53,7 @@ type openStore struct {
 	handler    http.Handler
 	connection settings.Connection
 	// scratch is the temporary store of a comparison of files.
-	scratch string
+	scratch *scratch.Folder
 }
 
 func newApp(settingsFolder, cacheFolder string) *App {
@@ -77,8 +78,8 @@ func (a *App) Opening() Opening {
 }
 
 func (a *App) show(next *openStore) {
-	if previous := a.open.Swap(next); previous != nil && previous.scratch != "" {
-		_ = os.RemoveAll(previous.scratch)
+	if previous := a.open.Swap(next); previous != nil {
+		_ = previous.scratch.Remove()
 	}
 }
 

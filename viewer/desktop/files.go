@@ -14,6 +14,7 @@ import (
 	"github.com/onionskin/onionskin/backend/config"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/report"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/source"
 	"github.com/onionskin/onionskin/viewer"
 	"github.com/onionskin/onionskin/viewer/desktop/settings"
@@ -66,17 +67,17 @@ func (a *App) compareChosen(noun string, choose func(start, title string) (strin
 // compare imports both sides into a store that lasts while they are shown, so that the viewer
 // treats them as any two builds.
 func (a *App) compare(base, head string) (Opening, error) {
-	scratch, err := os.MkdirTemp("", "onionskin-files-")
+	folder, err := scratch.New("files")
 	if err != nil {
 		return Opening{}, err
 	}
-	c, link, err := importPair(context.Background(), scratch, base, head)
+	c, link, err := importPair(context.Background(), folder.Path, base, head)
 	if err != nil {
-		_ = os.RemoveAll(scratch)
+		_ = folder.Remove()
 		return Opening{}, err
 	}
 	baseLabel, headLabel := labels(base, head)
-	next := &openStore{name: baseLabel + " → " + headLabel, handler: viewer.Handler(c, viewer.Desktop), scratch: scratch}
+	next := &openStore{name: baseLabel + " → " + headLabel, handler: viewer.Handler(c, viewer.Desktop), scratch: folder}
 	a.show(next)
 	a.remember(settings.Recent{Base: base, Head: head})
 	return Opening{Name: next.name, Query: strings.TrimPrefix(link.At(""), "?")}, nil

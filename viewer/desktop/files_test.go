@@ -56,7 +56,7 @@ func TestTwoDroppedImagesPairUpWithTheOlderAsBase(t *testing.T) {
 		t.Errorf("%s compares %+v with %+v", opening.Name, a, b)
 	}
 
-	scratch := app.open.Load().scratch
+	scratch := app.open.Load().scratch.Path
 	if _, err := app.OpenPlace(library(t, app).Recents[0]); err != nil || isFolder(scratch) {
 		t.Errorf("reopening failed, or left the first copies behind: %v", err)
 	}

@@ -92,7 +92,10 @@ func (s *Store) create() error {
 		return err
 	}
 	if entries, err := os.ReadDir(s.path); err == nil && len(entries) == 0 {
-		if err := os.WriteFile(filepath.Join(s.path, ignoreFile), []byte("*\n"), 0o666); err != nil {
+		ignore := filepath.Join(s.path, ignoreFile)
+		if err := os.WriteFile(ignore, []byte("*\n"), 0o666); err != nil {
+			// A full disk leaves it empty, and the next run would take it for the user's.
+			_ = os.Remove(ignore)
 			return err
 		}
 	}

@@ -8,9 +8,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
+	"syscall"
 
 	"github.com/minio/minio-go/v7"
 )
+
+// closedEarly is the text that minio puts in place of an EOF.
+const closedEarly = "Connection closed by foreign host"
 
 // fail says what was tried, why it failed and what may help. No minio type leaves through it.
 func (s *Store) fail(ctx context.Context, verb, key string, err error) error {
@@ -35,6 +40,8 @@ func (s *Store) explain(err error) error {
 			return fmt.Errorf("%s does not speak TLS: write the endpoint as http://%[1]s", host)
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			return fmt.Errorf("%s stopped answering: %w", host, err)
+		case errors.Is(err, syscall.ECONNRESET), strings.Contains(err.Error(), closedEarly):
+			return fmt.Errorf("%s keeps dropping the connection before its answer is whole: check the service and any proxy", host)
 		case errors.Is(err, fs.ErrNotExist):
 			// A credentials file that has gone must not pass for an object that is missing.
 			return denial{fmt.Sprintf("cannot renew the credentials from %s: %v", s.signedBy, err)}
@@ -62,6 +69,10 @@ func (s *Store) explain(err error) error {
 		if response.Region != "" {
 			return fmt.Errorf("the bucket is in another region: pass --s3-region %s", response.Region)
 		}
+	}
+	if response.Message == response.Code {
+		// An answer without a body has only its status line.
+		return fmt.Errorf("%s answered %d %s", host, response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	return fmt.Errorf("%s answered %d %s: %.300q", host, response.StatusCode, response.Code, response.Message)
 }
