@@ -3,6 +3,9 @@
 # The SIMD kernel needs this toolchain, which the go command fetches by itself.
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
+# Without cgo, a program starts sooner. The linter, the tests and the builds all use these, and so share what is compiled.
+export CGO_ENABLED := 0
+export GOFLAGS := $(GOFLAGS) -trimpath
 export PATH := $(CURDIR)/build/tools/bin:$(CURDIR)/build/tools/minio/bin:$(CURDIR)/build/tools/postgres/bin:$(CURDIR)/build/tools/node/bin:$(PATH)
 # With a shell named, make finds programs on the PATH above.
 SHELL := /usr/bin/env bash
@@ -14,14 +17,13 @@ GENERATED := viewer/dist backend/capture/inpage/dist
 
 .PHONY: build desktop dist demo generate fresh lint test test-go test-browser test-install test-affected fuzz bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
 
-# Without cgo, a program starts sooner: there is no C library to load.
 build:
-	CGO_ENABLED=0 go build -trimpath -o build/bin/ ./cmd/...
+	go build -o build/bin/ ./cmd/...
 
 desktop:
 	scripts/need desktop
 	$(if $(filter Darwin,$(shell uname)),CGO_LDFLAGS="-framework UniformTypeIdentifiers") \
-		go build -trimpath -tags $(DESKTOP_TAGS) -o build/bin/onionskin-desktop .
+		CGO_ENABLED=1 go build -tags $(DESKTOP_TAGS) -o build/bin/onionskin-desktop .
 
 demo: build
 	scripts/need browser
@@ -56,7 +58,7 @@ $(WORK)/bench-storybook-edited/index.json: $(WORK)/bench-storybook/index.json
 $(WORK)/bench-storybook-large/index.json: $(WORK)/bench-storybook-edited/index.json
 	cd $(STORYBOOKS)/bench && node make-storybook.mjs 10 && $(BUILD_STORYBOOK)
 
-PACK := CGO_ENABLED=0 go run -trimpath ./scripts/dist -desktop-tags $(DESKTOP_TAGS)
+PACK := go run ./scripts/dist -desktop-tags $(DESKTOP_TAGS)
 
 # VERSION=1.2.3 names the release, PLATFORMS="linux/amd64 darwin/arm64" narrows it, and DESKTOP=no leaves out the apps.
 dist: $(NODE_TOOLS)
@@ -76,7 +78,7 @@ lint: $(NODE_TOOLS)
 	golangci-lint run
 	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/... ./backend/pixel/...
 	GOOS=windows golangci-lint run ./backend/browser/... ./backend/store/dir/...
-	GOOS=windows CGO_ENABLED=0 go build -trimpath -tags $(DESKTOP_TAGS) -o /dev/null .
+	GOOS=windows go build -tags $(DESKTOP_TAGS) -o /dev/null .
 	npx oxlint --deny-warnings
 	npx tsc -p frontend
 	npx tsc -p backend/capture/inpage

@@ -88,6 +88,9 @@ test("a public project can be read by anyone, and judged only with its token", (
       expect(posts).toEqual([]);
     }
     const [[page]] = visits;
+    await page.getByRole("link", { name: "Jobs" }).click();
+    await page.getByRole("link", { name: "acme/docs" }).first().waitFor();
+    expect(await page.getByRole("region", { name: "Instances" }).count()).toBe(0);
     await page.goto(web.job);
     await page.getByText("This page needs a token").waitFor();
     await page.getByRole("link", { name: "Onionskin" }).click();

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/guard"
 )
 
 // Listen opens a loopback address. It refuses any other, because the viewer has no login and
@@ -24,7 +23,7 @@ func Listen(addr string) (net.Listener, error) {
 	if host == "" {
 		host = "127.0.0.1"
 	}
-	if !isLoopback(host) {
+	if !guard.IsLoopback(host) {
 		return nil, fmt.Errorf("%s is not a loopback address: to share the viewer, run onionskin publish", addr)
 	}
 	return net.Listen("tcp", net.JoinHostPort(host, port))
@@ -44,7 +43,7 @@ func Serve(ctx context.Context, listener net.Listener, c *catalog.Catalog) error
 // that a forwarded one works.
 func localOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+		if !guard.IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
 			http.Error(w, "onionskin view answers only to localhost and loopback addresses", http.StatusForbidden)
 			return
 		}
@@ -55,9 +54,4 @@ func localOnly(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && ip.IsLoopback())
 }

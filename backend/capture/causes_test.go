@@ -145,8 +145,8 @@ func TestTheRecordHoldsNoTextThatThePictureLacks(t *testing.T) {
 			t.Errorf("the record has the text of %s", markup)
 		}
 	}
-	if strings.Contains(record, "secr") {
-		t.Errorf("the record has a part of a secret: %.200s", record[strings.Index(record, "secr"):])
+	if _, rest, found := strings.Cut(record, "secr"); found {
+		t.Errorf("the record has a part of a secret: secr%.200s", rest)
 	}
 	for _, shown := range []string{"Plain", "Typed", "Over", "More", "First", "Link"} {
 		if !strings.Contains(record, `"text":"`+shown) {

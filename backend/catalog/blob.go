@@ -27,7 +27,7 @@ func (r *Repo) BlobKey(blob manifest.Blob) string { return manifest.BlobKey(r.di
 // PutBlob stores data under its hash, unless it is there already. The extension is ".png" or
 // ".gif" for an image that a viewer may show, and empty for anything else.
 func (r *Repo) PutBlob(ctx context.Context, data []byte, ext string) (manifest.Blob, error) {
-	blob := manifest.Blob(digest(data) + ext)
+	blob := manifest.Blob(Digest(data) + ext)
 	if !blob.Valid() {
 		return "", fmt.Errorf(`a blob's extension is ".png", ".gif" or none, not %q`, ext)
 	}
@@ -89,13 +89,14 @@ func (r *Repo) ReadBlob(ctx context.Context, blob manifest.Blob) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
-	if !strings.HasPrefix(string(blob), digest(data)) {
+	if !strings.HasPrefix(string(blob), Digest(data)) {
 		return data, ErrDamaged
 	}
 	return data, nil
 }
 
-func digest(data []byte) string {
+// Digest is the hash that names a blob with this content.
+func Digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }

@@ -106,7 +106,7 @@ func (r *Repo) MatchFiles(ctx context.Context, listing manifest.Blob, folder fs.
 		return false, err
 	}
 	for name, blob := range files {
-		if data, _ := fs.ReadFile(folder, name); data == nil || manifest.Blob(digest(data)) != blob {
+		if data, _ := fs.ReadFile(folder, name); data == nil || manifest.Blob(Digest(data)) != blob {
 			return false, nil
 		}
 	}

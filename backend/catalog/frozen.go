@@ -48,7 +48,7 @@ func (r *Repo) Freeze(ctx context.Context, url string, resource Resource) (Resou
 }
 
 // URLDigest names a URL in the store without giving away its query.
-func URLDigest(url string) string { return digest([]byte(url)) }
+func URLDigest(url string) string { return Digest([]byte(url)) }
 
 // IsFrozen reports whether the URL with this digest has a frozen copy.
 func (r *Repo) IsFrozen(ctx context.Context, urlDigest string) (bool, error) {

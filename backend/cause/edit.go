@@ -53,17 +53,17 @@ func (d *differ) add(e *edit) *edit {
 
 func (d *differ) compare(base, head *record) {
 	for _, n := range head.Elements {
-		switch old := n.twin; {
-		case old == nil:
+		old := n.twin
+		if old == nil {
 			d.alone(n, true)
-		default:
-			if old.box != n.box || old.Hidden != n.Hidden {
-				d.displaced.displaced(old, n)
-			}
-			if !old.Hidden && !n.Hidden {
-				d.compareStyles(old, n)
-				d.compareContent(old, n)
-			}
+			continue
+		}
+		if old.box != n.box || old.Hidden != n.Hidden {
+			d.displaced.displaced(old, n)
+		}
+		if !old.Hidden && !n.Hidden {
+			d.compareStyles(old, n)
+			d.compareContent(old, n)
 		}
 	}
 	for _, n := range base.Elements {

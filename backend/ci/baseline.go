@@ -12,46 +12,44 @@ import (
 
 // baseline stores the build of a commit of the default branch. If the environment has changed since
 // the commit before, it also reviews the commit against that one, so that neither hides the other.
-func (j *Job) baseline(ctx context.Context, step Step) (_ *manifest.Build, _ *Review, err error) {
+func (j *Job) baseline(ctx context.Context, step Step) (out Outcome, err error) {
 	defer j.whileAnnounced(ctx)(&err)
 	info := j.Capture.Info
 	request, err := j.openOutput(ctx, step)
 	if err != nil {
-		return nil, nil, err
+		return out, err
 	}
 	defer request.Source.Close()
 	previous, err := j.nearestAncestor(ctx, info.Branch, info.Commit)
 	if err != nil {
-		return nil, nil, err
+		return out, err
 	}
 	if previous != nil {
 		request.Bases = []*manifest.Build{previous}
 	}
 	head, err := j.shoot(ctx, request)
 	if err != nil {
-		return nil, nil, err
+		return out, err
 	}
 
-	var r *Review
 	switch {
 	case previous == nil || previous.Files == "" && !sameEnvironment(previous, head):
 		err = j.store(ctx, head)
 	case !sameEnvironment(previous, head):
-		r, err = j.judge(ctx, request, &base{Build: previous, reason: previous.Commit[:min(7, len(previous.Commit))] + ", the last build of " + info.Branch}, head)
+		out.Review, err = j.judge(ctx, request, &base{Build: previous, reason: previous.Commit[:min(7, len(previous.Commit))] + ", the last build of " + info.Branch}, head)
 	case previous.Commit == info.Commit && previous.Branch == info.Branch && previous.Counts.Failed == 0 && head.Stands() && isAllInherited(head, previous):
-		j.Say("This commit has its build already")
-		head = previous
+		head, out.Known = previous, true
 	default:
 		err = j.store(ctx, head)
 	}
 	if err != nil {
-		return nil, nil, err
+		return out, err
 	}
-	if !head.Stands() {
+	if out.Build = head; !head.Stands() {
 		j.Say("This build is no baseline, because %s", map[bool]string{true: "tracked files are modified: see git status", false: "it is filtered"}[head.Dirty])
-		return head, r, nil
+		return out, nil
 	}
-	return head, r, j.advance(ctx, head)
+	return out, j.advance(ctx, head)
 }
 
 // isAllInherited reports whether a build has nothing that an earlier one lacks.

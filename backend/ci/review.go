@@ -29,6 +29,8 @@ type Review struct {
 	Status     *forge.Status `json:"status,omitempty"`
 	ViewerURL  string        `json:"viewerUrl,omitempty"`
 	CommentURL string        `json:"commentUrl,omitempty"`
+	// Unshared means that its builds end with the run.
+	Unshared bool `json:"-"`
 
 	stored *manifest.Result
 	owners func(*compare.Pair) []string
@@ -71,7 +73,7 @@ func (j *Job) judge(ctx context.Context, request capture.Request, b *base, head 
 	if err := j.Capture.Repo.PutBuild(ctx, head); err != nil {
 		return nil, err
 	}
-	r := &Review{BaseReason: b.reason, Fallback: b.fallback, Flaky: []string{}}
+	r := &Review{BaseReason: b.reason, Fallback: b.fallback, Flaky: []string{}, Unshared: j.Store.Unshared}
 	if r.Comparison, err = memo.Builds(ctx, j.Store.Catalog, b.Build, head); err != nil {
 		return nil, err
 	}

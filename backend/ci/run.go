@@ -31,6 +31,8 @@ type Outcome struct {
 	// Build is a baseline. It has a Review too if the environment changed.
 	Build  *manifest.Build
 	Review *Review
+	// Known means that an earlier run stored Build, and this one found nothing to add.
+	Known bool
 	// Storybook is where the source is hosted.
 	Storybook string
 }
@@ -78,7 +80,7 @@ func (j *Job) run(ctx context.Context, step Step) (out Outcome, err error) {
 	case j.Shard.Index > 1 && j.Store.Unshared:
 		out.Skipped = "the shards share no store, so the first shoots everything"
 	case does(BaselineStep) && j.IsBaseline():
-		if out.Build, out.Review, err = j.baseline(ctx, step); out.Review != nil {
+		if out, err = j.baseline(ctx, step); out.Review != nil {
 			j.report(ctx, out.Review)
 		}
 	case does(ReviewStep) && j.IsReview() && j.skipLabel() != "":

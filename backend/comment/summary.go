@@ -19,7 +19,7 @@ func (in *Input) headline() string {
 	if c == nil {
 		return ""
 	}
-	outcome := joinSet(", ", tally(c.Changed, "modified"), tally(c.Added, "added"), tally(c.Removed, "deleted"),
+	outcome := joinSet(", ", tally(c.Added, "added"), tally(c.Changed, "modified"), tally(c.Removed, "deleted"),
 		tally(c.Renamed, "renamed"), tally(c.Failed, "failed"))
 	if outcome == "" {
 		if in.Failure != "" || !c.Complete() {

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"net/netip"
+	"strings"
 	"sync"
 )
 
@@ -66,4 +67,10 @@ func destination(address netip.Addr) netip.Addr {
 		return netip.AddrFrom4([4]byte(b[2:6]))
 	}
 	return plain(address)
+}
+
+// IsLoopback reports whether a host, without its port, is this machine by name or by address.
+func IsLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }

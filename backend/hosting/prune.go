@@ -69,7 +69,7 @@ func (h *Host) remove(ctx context.Context, m marker) error {
 	}
 	listed, err := h.store.List(ctx, m.site.key(""))
 	if err == nil {
-		err = each(ctx, listed, func(ctx context.Context, info store.Info) error { return h.store.Delete(ctx, info.Key) })
+		err = store.Each(ctx, listed, nil, func(ctx context.Context, info store.Info) error { return h.store.Delete(ctx, info.Key) })
 	}
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package hosting
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,17 +9,13 @@ import (
 	"path"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/source"
 	"github.com/onionskin/onionskin/backend/store"
 )
 
-const (
-	parallel = 16
-	// candidates is how many of the newest commits are looked at for files to copy.
-	candidates = 8
-)
+// candidates is how many of the newest commits are looked at for files to copy.
+const candidates = 8
 
 // Published says where a Storybook is, and what became of its files, over both copies.
 type Published struct {
@@ -84,7 +79,7 @@ func digests(src *source.Source) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[name] = fmt.Sprintf("%x", sha256.Sum256(data))
+		files[name] = catalog.Digest(data)
 	}
 	return files, nil
 }
@@ -121,11 +116,11 @@ func (p *publication) nearest(ctx context.Context) (best marker, err error) {
 	return best, nil
 }
 
-func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallel)
-	for _, item := range items {
-		group.Go(func() error { return do(ctx, item) })
+// size is what sending a file holds in memory.
+func (p *publication) size(name string) int64 {
+	info, err := fs.Stat(p.source, name)
+	if err != nil {
+		return 0
 	}
-	return group.Wait()
+	return info.Size()
 }

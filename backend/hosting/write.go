@@ -49,7 +49,7 @@ func (p *publication) write(ctx context.Context, to site, donor marker) (m marke
 		}
 		// The branch has gone to a run that started later, whose commit's copy has the right files.
 		theirs := p.at.site(commitKind, m.Commit)
-		return each(ctx, touched, func(ctx context.Context, name string) error {
+		return store.Each(ctx, touched, nil, func(ctx context.Context, name string) error {
 			if m.Files[name] == "" {
 				return p.store.Delete(ctx, to.key(name))
 			}
@@ -106,7 +106,7 @@ func (p *publication) attempt(ctx context.Context, to site, donor marker) (m mar
 	if err := p.writeMarker(ctx, m); err != nil {
 		return m, touched, err
 	}
-	if err := each(ctx, stale, func(ctx context.Context, name string) error { return p.store.Delete(ctx, to.key(name)) }); err != nil {
+	if err := store.Each(ctx, stale, nil, func(ctx context.Context, name string) error { return p.store.Delete(ctx, to.key(name)) }); err != nil {
 		return m, touched, err
 	}
 	return m, touched, p.confirm(ctx, &m)
@@ -144,7 +144,7 @@ func stageOf(name string) int {
 // transfer copies what the donor has, and sends the rest.
 func (p *publication) transfer(ctx context.Context, names []string, to site, donor marker) error {
 	var copied []string
-	err := each(ctx, names, func(ctx context.Context, name string) error {
+	err := store.Each(ctx, names, p.size, func(ctx context.Context, name string) error {
 		// A copy only saves time: if the file has gone, or the service cannot copy, it is sent.
 		if donor.Files[name] != p.files[name] || p.store.Copy(ctx, donor.site.key(name), to.key(name)) != nil {
 			return p.send(ctx, name, to)
@@ -162,7 +162,7 @@ func (p *publication) transfer(ctx context.Context, names []string, to site, don
 		return err
 	}
 	// The donor was rewritten meanwhile.
-	return each(ctx, copied, func(ctx context.Context, name string) error { return p.send(ctx, name, to) })
+	return store.Each(ctx, copied, p.size, func(ctx context.Context, name string) error { return p.send(ctx, name, to) })
 }
 
 func (p *publication) send(ctx context.Context, name string, to site) error {

@@ -33,7 +33,8 @@ func FuzzRef(f *testing.F) {
 			}
 		}
 		match, err := Resolve(builds, "", text)
-		named := text == "b-1" || text == branch && text != "" || len(text) >= minPrefix && strings.HasPrefix("abcdef", strings.ToLower(text))
+		commit := "abcdef"
+		named := text == "b-1" || text == branch && text != "" || len(text) >= minPrefix && strings.HasPrefix(commit, strings.ToLower(text))
 		if want := map[bool]string{true: "b-1"}[named]; text != "b-2" && (match.ID != want || (err == nil) != named) {
 			t.Fatalf("%q names %q (%v), not %q", text, match.ID, err, want)
 		}

@@ -157,23 +157,23 @@ func (a *Attempt) supervise(ctx context.Context) (Product, error) {
 	working, stop := context.WithCancel(ctx)
 	defer stop()
 	var product Product
-	ended := make(chan error, 1)
+	var failure error
+	ended := make(chan struct{})
 	go func() {
+		defer close(ended)
 		defer func() {
 			if cause := recover(); cause != nil {
-				ended <- fmt.Errorf("the capture panicked: %v", cause)
+				failure = fmt.Errorf("the capture panicked: %v", cause)
 			}
 		}()
-		var err error
-		product, err = a.queue.Worker.Work(working, a)
-		ended <- err
+		product, failure = a.queue.Worker.Work(working, a)
 	}()
 	ticker := time.NewTicker(a.queue.reportInterval())
 	defer ticker.Stop()
 	for reported := int64(0); ; {
 		select {
-		case err := <-ended:
-			return product, err
+		case <-ended:
+			return product, failure
 		case <-ticker.C:
 		}
 		steps, renewal := a.steps.Load(), "lease"

@@ -4,8 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -33,11 +31,6 @@ type Sent struct {
 	Bytes int64 `json:"bytes"`
 }
 
-func hashOf(data []byte) manifest.Blob {
-	sum := sha256.Sum256(data)
-	return manifest.Blob(hex.EncodeToString(sum[:]))
-}
-
 // describe hashes a folder's files, once their paths and sizes are known to be within the limits.
 func describe(src *source.Source) (api.Files, error) {
 	if src.Files == nil {
@@ -47,7 +40,7 @@ func describe(src *source.Source) (api.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, unread := api.Files{}, hashOf(nil)
+	files, unread := api.Files{}, manifest.Blob(catalog.Digest(nil))
 	for _, name := range names {
 		info, err := fs.Stat(src.Files, name)
 		if err != nil {
@@ -63,7 +56,7 @@ func describe(src *source.Source) (api.Files, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[name] = api.File{Hash: hashOf(data), Size: int64(len(data))}
+		files[name] = api.File{Hash: manifest.Blob(catalog.Digest(data)), Size: int64(len(data))}
 	}
 	return files, nil
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -75,7 +76,9 @@ func (t *Target) Watch(ctx context.Context) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.state = (api.Target{Name: t.Name, Version: version}); err != nil {
-		t.state.Problem = err.Error()
+		if t.state.Problem = err.Error(); t.Name != DefaultTarget {
+			t.state.Problem = strings.Replace(t.state.Problem, browser.HowToInstall, "Check --target "+t.Name, 1)
+		}
 		if ctx.Err() == nil {
 			time.AfterFunc(probeInterval, func() { t.Watch(ctx) })
 		}

@@ -49,5 +49,5 @@ func Review(c *compare.Comparison, baseReason string, fallback bool, flaky []str
 	for _, key := range flaky {
 		text += fmt.Sprintf("Flaky: %s differed at first, and not when shot again\n", Text(key))
 	}
-	return text + fmt.Sprintf("To look: onionskin view %s %s\n", c.Base, c.Head)
+	return text
 }

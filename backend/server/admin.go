@@ -22,7 +22,7 @@ func checkName(what, name string) error {
 }
 
 func (s *Server) instances(c call) (any, error) {
-	if err := c.requireAny(); err != nil {
+	if err := c.require(c.holder != nil); err != nil {
 		return nil, err
 	}
 	return s.queue.Instances(c.Context())

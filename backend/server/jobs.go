@@ -124,7 +124,8 @@ func (s *Server) job(c call) (any, error) {
 	if err := c.requireAny(); err != nil {
 		return nil, err
 	}
-	job, err := s.queue.Job(c.Context(), c.PathValue("id"), c.URL.Query().Has("details"))
+	// Tasks and logs name the server's machines, which are no visitor's business.
+	job, err := s.queue.Job(c.Context(), c.PathValue("id"), c.URL.Query().Has("details") && c.holder != nil)
 	if err == nil {
 		err = c.require(c.reads(manifest.RepoDir(job.Repo)))
 	}

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"path"
 	"strings"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/account"
 	"github.com/onionskin/onionskin/backend/catalog"
+	"github.com/onionskin/onionskin/backend/guard"
 	"github.com/onionskin/onionskin/backend/hosting"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/store"
@@ -35,14 +34,8 @@ type hostedBuild struct {
 	files map[string]manifest.Blob
 }
 
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
-}
-
 func labelOf(dir, build string) string {
-	sum := sha256.Sum256([]byte(dir + "/" + build))
-	return hex.EncodeToString(sum[:])[:labelLength]
+	return catalog.Digest([]byte(dir + "/" + build))[:labelLength]
 }
 
 // liveLabel returns the first label of a hosted build's host name.
@@ -75,7 +68,7 @@ func (s *Server) enterLive(c call) (any, error) {
 		return nil, err
 	}
 	origin := s.StoriesURL
-	if own := (&url.URL{Host: c.Host}); origin == "" && isLoopback(own.Hostname()) {
+	if own := (&url.URL{Host: c.Host}); origin == "" && guard.IsLoopback(own.Hostname()) {
 		// Browsers take every name below localhost for this machine.
 		origin = strings.TrimSuffix("http://*.localhost:"+own.Port(), ":")
 	} else if origin == "" {

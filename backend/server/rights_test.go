@@ -26,12 +26,13 @@ func TestEveryRouteRefusesTheWrongToken(t *testing.T) {
 	reads := []string{
 		"GET /_api/jobs/" + job.ID, "GET /_api/list?folder=web/builds", "GET /_api/store/" + build, "HEAD /_api/store/" + build, "GET /" + build,
 	}
-	lists := []string{"GET /_api/jobs", "GET /_api/projects", "GET /_api/folders", "GET /_api/instances", "GET /_api/store/format.json", "GET /index.json"}
+	lists := []string{"GET /_api/jobs", "GET /_api/projects", "GET /_api/folders", "GET /_api/store/format.json", "GET /index.json"}
 	writes := []string{
 		"POST /_api/missing?repo=web", "POST /_api/archive?repo=web", "POST /_api/jobs?repo=web", "POST /web/approvals",
 		"POST /_api/jobs/" + job.ID + "/cancel", "POST /_api/jobs/" + job.ID + "/retry",
 		"PUT /_api/store/web/flaky.json", "PUT /_api/store/_thumbnails/web/a.png", "DELETE /_api/store/web/pending/a.json",
 	}
+	members := []string{"GET /_api/instances"}
 	admins := []string{"PUT /_api/projects", "GET /_api/tokens", "POST /_api/tokens", "DELETE /_api/tokens/any"}
 	all := func(status int, token string, groups ...[]string) {
 		t.Helper()
@@ -43,11 +44,11 @@ func TestEveryRouteRefusesTheWrongToken(t *testing.T) {
 	}
 	live := []string{"GET /_live/web/" + job.ID + "/"}
 	for _, token := range []string{"", "osk_unknown", revoked} {
-		all(401, token, reads, live, lists, writes, admins, []string{"GET /_api/session", "GET /signin?token=" + token})
+		all(401, token, reads, live, lists, members, writes, admins, []string{"GET /_api/session", "GET /signin?token=" + token})
 	}
 	all(403, other, reads, live, writes, admins)
 	all(403, own, admins)
-	all(200, own, reads, lists)
+	all(200, own, reads, lists, members)
 	all(303, own, live)
 	all(200, "", []string{"GET /", "GET /healthz", "GET /readyz", "GET /metrics"})
 	for _, line := range lists {
@@ -59,7 +60,12 @@ func TestEveryRouteRefusesTheWrongToken(t *testing.T) {
 	r.want(200, r.AdminToken, "PUT /_api/projects", api.Project{Name: "web", Public: true})
 	all(200, "", reads, lists)
 	all(200, other, reads)
-	all(401, "", writes, admins, []string{"GET /_api/list?folder=other/builds"})
+	all(401, "", members, writes, admins, []string{"GET /_api/list?folder=other/builds"})
+	for token, shown := range map[string]bool{"": false, own: true} {
+		if text := r.want(200, token, "GET /_api/jobs/"+job.ID+"?details", nil); strings.Contains(text, `"tasks"`) != shown {
+			t.Errorf("with the token %q, a public job is %s", token, text)
+		}
+	}
 	all(403, other, writes)
 	if _, err := remote.Open(t.Context(), r.URL, revoked, t.Logf); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("a revoked token opened a server with a public project: %v", err)

@@ -69,7 +69,7 @@ func (o *Options) check() error {
 	require(o.Slots >= 1 && o.ShardSize >= 1 && o.Tabs >= 0, "--concurrency, --shard-size and --workers must be at least 1")
 	require(o.Lease >= time.Second, "--lease must be at least 1s")
 	host, _, _ := net.SplitHostPort(o.Addr)
-	require(o.AdminToken == "" || len(o.AdminToken) >= minTokenLength || isLoopback(host),
+	require(o.AdminToken == "" || len(o.AdminToken) >= minTokenLength || guard.IsLoopback(host),
 		fmt.Sprintf("%s must have at least %d characters, unless the server listens on loopback", api.TokenVariable, minTokenLength))
 	return errors.Join(errs...)
 }

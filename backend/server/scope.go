@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"io"
 	"io/fs"
 	"net/http"
@@ -11,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/store"
 )
@@ -80,7 +79,7 @@ func (s scope) Put(ctx context.Context, key string, data []byte, options store.P
 	options.ContentType, options.CacheControl = "application/json", store.Immutable
 	switch strings.ToLower(folder) {
 	case manifest.BlobsFolder:
-		if sum := sha256.Sum256(data); !name.Valid() || !strings.HasPrefix(string(name), hex.EncodeToString(sum[:])) {
+		if !name.Valid() || !strings.HasPrefix(string(name), catalog.Digest(data)) {
 			return refuse(http.StatusBadRequest, "the content of %s does not have the hash that was claimed", name)
 		}
 		options.ContentType = name.ContentType()

@@ -4,8 +4,6 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"net/http"
@@ -140,7 +138,7 @@ func storeEntry(ctx context.Context, repo *catalog.Repo, entry *zip.File) error 
 		defer content.Close()
 		_, err = io.ReadFull(content, data)
 	}
-	if sum := sha256.Sum256(data); err != nil || hex.EncodeToString(sum[:]) != entry.Comment {
+	if err != nil || catalog.Digest(data) != entry.Comment {
 		return refuse(http.StatusBadRequest, "%q does not have the size and hash that were claimed", entry.Name)
 	}
 	_, err = repo.PutBlob(ctx, data, "")

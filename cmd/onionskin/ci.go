@@ -111,8 +111,12 @@ func say(format string, args ...any) {
 
 func (a *app) concludeBaseline(out ci.Outcome, repo *catalog.Repo, explain bool, start time.Time) error {
 	var text strings.Builder
-	text.WriteString(report.Reasons(out.Build, explain))
-	report.Capture(&text, out.Build, time.Since(start))
+	if out.Known {
+		fmt.Fprintf(&text, "This commit has its build already: %s\n", out.Build.ID)
+	} else {
+		text.WriteString(report.Reasons(out.Build, explain))
+		report.Capture(&text, out.Build, time.Since(start))
+	}
 	if out.Review != nil {
 		text.WriteString(reviewText(out.Review))
 	}
@@ -125,6 +129,9 @@ func (a *app) concludeBaseline(out ci.Outcome, repo *catalog.Repo, explain bool,
 
 func reviewText(r *ci.Review) string {
 	text := report.Review(r.Comparison, r.BaseReason, r.Fallback, r.Flaky)
+	if !r.Unshared {
+		text += fmt.Sprintf("To look: onionskin view %s %s\n", r.Base, r.Head)
+	}
 	if r.ViewerURL != "" {
 		text += "Or open " + report.Text(r.ViewerURL) + "\n"
 	}

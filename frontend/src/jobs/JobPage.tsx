@@ -64,10 +64,12 @@ function Details({ job, refresh }: { job: Job; refresh: () => void }) {
         {job.error && <p class="banner" data-status={state}>{job.error}</p>}
         {outcome && <JobOutcome key={outcome.build} repo={job.repo} outcome={outcome} />}
       </section>
-      <section class="card" aria-label="Tasks">
-        <div class="row card-title"><h2>Tasks</h2></div>
-        {tasks.map((task) => <TaskRow key={task.number} task={task} />)}
-      </section>
+      {tasks.length > 0 && (
+        <section class="card" aria-label="Tasks">
+          <div class="row card-title"><h2>Tasks</h2></div>
+          {tasks.map((task) => <TaskRow key={task.number} task={task} />)}
+        </section>
+      )}
       {rounds.map((its) => <Log key={its} title={round > 1 ? `Log of round ${its}` : "Log"} lines={log.filter((line) => line.round === its)} />)}
     </div>
   );

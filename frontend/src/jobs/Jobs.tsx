@@ -3,7 +3,7 @@ import { Rows, useRowKeys } from "../browse/Rows";
 import { captureCommand, setTitle } from "../host";
 import { adjust, route } from "../route";
 import type { Instance, Job } from "../server/api";
-import { callServer } from "../server/session";
+import { callServer, session } from "../server/session";
 import { Link, Search } from "../ui/controls";
 import { Frame } from "../ui/Frame";
 import { Loading, Notice } from "../ui/states";
@@ -12,7 +12,7 @@ import { Findings, hasEnded, jobName, Meter, pauseFor, StateBadge, timeTaken, Un
 import { usePoll } from "./polling";
 
 function load() {
-  return Promise.all([callServer<Job[]>("GET", "jobs"), callServer<Instance[]>("GET", "instances")]);
+  return Promise.all([callServer<Job[]>("GET", "jobs"), session.value.name ? callServer<Instance[]>("GET", "instances") : undefined]);
 }
 
 export function Jobs() {
@@ -21,7 +21,7 @@ export function Jobs() {
   return (
     <Frame>
       <Unreachable error={error} />
-      {value ? <div class="page"><JobList jobs={value[0]} /><Instances instances={value[1]} /></div> : <Loading>Reading the jobs</Loading>}
+      {value ? <div class="page"><JobList jobs={value[0]} />{value[1] && <Instances instances={value[1]} />}</div> : <Loading>Reading the jobs</Loading>}
     </Frame>
   );
 }
