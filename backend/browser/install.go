@@ -79,7 +79,7 @@ func (r Release) Install(ctx context.Context, mirror string, progress func(done,
 	if err != nil {
 		return "", err
 	}
-	defer staging.Remove()
+	defer func() { _ = staging.Remove() }()
 
 	archive := filepath.Join(staging.Path, "archive.zip")
 	url := fmt.Sprintf("%s/%s/%s/%s.zip", strings.TrimSuffix(mirror, "/"), r.Version, r.Platform, r.name())

@@ -49,7 +49,7 @@ func shootLetters(ctx context.Context, program string) (*manifest.Build, error) 
 	if err != nil {
 		return nil, err
 	}
-	defer folder.Remove()
+	defer func() { _ = folder.Remove() }()
 	for _, script := range scripts {
 		for _, letter := range script.letters {
 			page := fmt.Appendf(nil, `<body style="font: 32px sans-serif">&#%d;`, letter)

@@ -15,7 +15,7 @@ func TestOnlyFoldersThatNobodyHoldsAreSwept(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer folder.Remove()
+		defer func() { _ = folder.Remove() }()
 		if stays[folder.Path] = held; !held {
 			folder.held.Close()
 		}

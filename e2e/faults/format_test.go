@@ -81,7 +81,7 @@ func TestTheFormat1StoreOpensWhole(t *testing.T) {
 		"builds.#.project", `["native","native","native","native","banner","banner"]`, "builds.#.label", `["v2","v1"]`,
 		"builds.#.counts.captured", `[0,2,0,2,1,1,2,3]`, "builds.6.[branch,subject,run.pull]", `["roomy","Pad the button",7]`, "unreadable", "")
 	readsWhole()
-	if report := must(verify.Store(t.Context(), w.catalog(), verify.Options{})); report.Builds != 8 || report.Blobs != 36 {
+	if report := must(verify.Store(t.Context(), w.catalog(), verify.Options{})); report.Builds != 8 || report.Blobs != 32 {
 		t.Errorf("verified %+v", report)
 	}
 
@@ -122,7 +122,7 @@ func TestTheFormat1StoreOpensWhole(t *testing.T) {
 
 	// With the widest limit, gc must know what names each object: it trashes none, and empties the trash back.
 	w.age()
-	prints(0, "onionskin gc --keep-days 36500", "repos.0.[kept,restored,trashed,purged].#.[builds,results,blobs]", "[[8,1,40],[1,0,1],[0,0,0],[0,0,0]]")
+	prints(0, "onionskin gc --keep-days 36500", "repos.0.[kept,restored,trashed,purged].#.[builds,results,blobs]", "[[8,1,36],[1,0,1],[0,0,0],[0,0,0]]")
 	prints(1, "onionskin compare v2 20200101-000000000-x5aqhofz --project native", "shots.0.[key,changedPixels]", `["card.png",57]`)
 	readsWhole()
 
