@@ -116,6 +116,43 @@ func TestAShotWithAFurtherChangeStaysOutOfTheGroup(t *testing.T) {
 	}
 }
 
+func TestAMoveCoversForNoOtherChange(t *testing.T) {
+	const long = "A text of several lines, whose breaks depend on the room that it is given, and on nothing else at all."
+	// Each is in a card whose padding changes. With its first choice on both sides, that is all.
+	contents := []string{
+		`<div style="height: 500px"></div><div style="position: relative"><img src=logo.svg width=200><b style="position: absolute; left: 0; color: white">Only ${{10|99}}</b></div>`,
+		`<input type={{password|text}} value=hunter22>`,
+		`<style>@font-face { font-family: Brand; src: local("Liberation {{Sans|Mono}}") }</style><h2 style="font-family: Brand">Brand heading</h2>`,
+		`<svg width=32 height=32><use href="sprite.svg#{{dash|cross}}"/></svg><script>document.querySelector("use").setAttribute("class", "icon")</script>`,
+		`<div id=s style="height: 60px; overflow: hidden"><p style="height: 60px; margin: 0; background: green"><p style="height: 60px; margin: 0; background: red"></div><script>s.scrollTop = {{0|60}}</script>`,
+		`<ol start={{1|7}}><li>One<li>Two</ol>`,
+		`<style>li::marker { color: {{black|red}} }</style><ul><li>One<li>Two</ul>`,
+		`<style>h2::before { content: counter(n) ". " }</style><h2 style="width: 200px; counter-reset: n {{1|5}}">Step</h2>`,
+		`<table border=1><tr><td colspan={{1|2}}>a<tr><td>bbb<td>ccc</table>`,
+		`<style>p::first-line { font-weight: {{400|700}} }</style><p>The lead of an article</p>`,
+		`<style>p::first-letter { color: {{black|red}} }</style><p style="width: 200px">` + long,
+		`<style>progress { appearance: none } ::-webkit-progress-value { background: {{green|red}} }</style><progress value=.5></progress>`,
+		`<p style="background: linear-gradient(white, teal); text-align: center">` + long + `<p style="-webkit-text-fill-color: {{black|red}}">Not recorded`,
+	}
+	pages := map[string]string{
+		"logo.svg":   square("red"),
+		"sprite.svg": `<svg xmlns="http://www.w3.org/2000/svg"><path id="dash" d="M2 16h28" stroke="black"/><path id="cross" d="M2 2l28 28M30 2L2 30" stroke="black"/></svg>`,
+	}
+	for i, content := range contents {
+		same, _ := sides(content)
+		for _, padding := range []string{"14", "13.4"} {
+			padded := card + `<div class=card style="box-sizing: border-box; padding: {{8|` + padding + `}}px">`
+			pages[fmt.Sprintf("alone-%d-%s.html", i, padding)], pages[fmt.Sprintf("further-%d-%s.html", i, padding)] = padded+same, padded+content
+		}
+	}
+	_, pairs := newRig(t).explain(pages)
+	for name, pair := range pairs {
+		if alone := len(pair.Causes) == 1 && !pair.Unexplained; alone != strings.HasPrefix(name, "alone") {
+			t.Errorf("%s: %s", pages[name], pair.Explanation())
+		}
+	}
+}
+
 func TestTheRecordHoldsNoTextThatThePictureLacks(t *testing.T) {
 	hiding := []string{
 		`<p hidden>%s</p>`, `<p style="visibility: hidden">%s</p>`, `<p style="opacity: 0">%s</p>`, `<p style="color: transparent">%s</p>`,

@@ -30,10 +30,32 @@ func (r rect) inPixels(scale float64) pixel.Box {
 	return pixel.Box{X: x, Y: y, Width: at(math.Ceil(r.right*scale)) - x, Height: at(math.Ceil(r.bottom*scale)) - y}
 }
 
+// point is in CSS pixels.
+type point struct{ x, y float64 }
+
+func (r rect) has(p point) bool {
+	return p.x >= r.left && p.x < r.right && p.y >= r.top && p.y < r.bottom
+}
+
+func (p point) near(o point) bool { return math.Abs(p.x-o.x) < 0.03 && math.Abs(p.y-o.y) < 0.03 }
+
+func (r rect) moved(by point) rect {
+	return rect{r.left + by.x, r.top + by.y, r.right + by.x, r.bottom + by.y}
+}
+
 var everywhere = rect{0, 0, 1e9, 1e9}
 
 // area is a set of rects, which may overlap.
 type area []rect
+
+func (a area) has(p point) bool {
+	for _, r := range a {
+		if r.has(p) {
+			return true
+		}
+	}
+	return false
+}
 
 // ring adds what lies between two rects.
 func (a *area) ring(outer, inner rect) {
@@ -65,7 +87,8 @@ func rim(n *node) float64 { return spill(n) + radius(n) + longest(n.get("border-
 func isPicture(n *node) bool {
 	background := n.get("background-image")
 	turned := n.isPseudo() && n.get("transform") != "none"
-	return n.Image != "" || n.Opaque || n.Hidden || turned || background != "" && background != "none" || among("input select textarea button progress meter audio", n.Tag) && n.get("appearance") != "none"
+	return n.Image != "" || n.Opaque || n.Hidden || turned || background != "" && background != "none" || n.get("value") != "" ||
+		(isControl(n) || n.Tag == "button") && n.get("appearance") != "none"
 }
 
 // paintsBox reports whether an element shows at all, apart from its content.

@@ -89,7 +89,7 @@ func (f *Finding) Explanation() string {
 
 // Explain reads two stored records beside the pixels that differ, and uses the mask up. Common is
 // the part that both images have. Records that cannot be read explain nothing.
-func Explain(baseRecord, headRecord []byte, mask *pixel.Mask, common pixel.Box) Finding {
+func Explain(baseRecord, headRecord []byte, mask *pixel.Mask, common pixel.Box, images Images) Finding {
 	finding := Finding{Causes: []Cause{}, Unexplained: true}
 	base, baseErr := decode(baseRecord)
 	head, headErr := decode(headRecord)
@@ -120,11 +120,17 @@ func Explain(baseRecord, headRecord []byte, mask *pixel.Mask, common pixel.Box) 
 		}
 		finding.Causes[i].count(e, pixels, p.scale)
 	}
-	if moved {
-		explained = append(explained, d.displaced...)
+	stray := p.changedUnseen(d.unknown)
+	if p.clear(explained); moved && stray == nil {
+		stray = p.altered(base, head, explained, images)
+		p.clear(d.displaced)
 	}
-	finding.Unexplained, finding.UnexplainedIn = p.remainder(explained, common, d.unknown, head)
-	finding.Unexplained = finding.Unexplained || len(finding.Causes) == 0
+	if stray != nil {
+		finding.UnexplainedIn = selector(stray)
+	} else {
+		finding.Unexplained, finding.UnexplainedIn = p.remainder(common, head)
+		finding.Unexplained = finding.Unexplained || len(finding.Causes) == 0
+	}
 
 	causes := finding.Causes
 	sort.SliceStable(causes, func(i, j int) bool {
@@ -207,16 +213,24 @@ func (p picture) count(a area) (pixels int) {
 	return pixels
 }
 
-// remainder reports whether pixels changed outside an area or inside an unknown element, and where.
-func (p picture) remainder(explained area, common pixel.Box, unknown []*node, head *record) (found bool, where string) {
-	for _, n := range unknown {
-		if p.count(area{n.box.grown(-max(rim(n), rim(n.twin)))}) > 0 {
-			return true, selector(n)
-		}
-	}
-	for _, r := range explained {
+func (p picture) clear(a area) {
+	for _, r := range a {
 		p.mask.Clear(r.inPixels(p.scale))
 	}
+}
+
+// changedUnseen returns an element of unknown content in which pixels changed, if there is one.
+func (p picture) changedUnseen(unknown []*node) *node {
+	for _, n := range unknown {
+		if p.count(area{n.box.grown(-max(rim(n), rim(n.twin)))}) > 0 {
+			return n
+		}
+	}
+	return nil
+}
+
+// remainder reports whether any changed pixel is left, and where.
+func (p picture) remainder(common pixel.Box, head *record) (found bool, where string) {
 	x, y, found := p.mask.First(common)
 	if !found {
 		return false, ""

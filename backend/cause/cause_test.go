@@ -5,6 +5,8 @@ import (
 	"compress/flate"
 	"encoding/json"
 	"fmt"
+	"image"
+	"image/png"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +35,14 @@ func list(rows []string) []byte {
 	return text
 }
 
+func blank(like *pixel.Mask) Images {
+	return func() ([]*pixel.Image, error) {
+		var file bytes.Buffer
+		_ = png.Encode(&file, image.NewGray(image.Rect(0, 0, like.Width, like.Height)))
+		return pixel.DecodeAll(pixel.Input{PNG: file.Bytes()}, pixel.Input{PNG: file.Bytes()})
+	}
+}
+
 // explainRows marks a pixel in each row that differs.
 func explainRows(base, head []string) Finding {
 	mask := pixel.NewMask(64, 10*max(len(base), len(head)))
@@ -41,7 +51,7 @@ func explainRows(base, head []string) Finding {
 			mask.Changed[(10*i+5)*mask.Stride] = 1
 		}
 	}
-	return Explain(deflated(list(base)), deflated(list(head)), mask, pixel.Box{Width: 64, Height: 10 * min(len(base), len(head))})
+	return Explain(deflated(list(base)), deflated(list(head)), mask, pixel.Box{Width: 64, Height: 10 * min(len(base), len(head))}, blank(mask))
 }
 
 func TestOneEditToAListIsItsOnlyCause(t *testing.T) {
@@ -105,7 +115,7 @@ func FuzzExplain(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, head []byte) {
 		mask := pixel.NewMask(64, 64)
 		mask.Changed[0] = 1
-		if f := Explain(deflated(base), deflated(head), mask, pixel.Box{Width: 64, Height: 64}); f.Unexplained == (f.Group != "") {
+		if f := Explain(deflated(base), deflated(head), mask, pixel.Box{Width: 64, Height: 64}, blank(mask)); f.Unexplained == (f.Group != "") {
 			t.Errorf("%+v", f)
 		}
 	})

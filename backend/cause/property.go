@@ -48,7 +48,7 @@ func traitsOf(property string) traits {
 		return traits{reach: ownBox}
 	case starts("text-"), among("opacity filter mix-blend-mode clip-path mask-image z-index", property):
 		return traits{reach: subtree}
-	case among("transform rotate scale translate overflow appearance -webkit-line-clamp", property):
+	case among("transform rotate scale translate overflow scroll appearance -webkit-line-clamp", property):
 		return traits{reach: subtree, moves: true}
 	}
 	return traits{moves: true}
@@ -56,7 +56,7 @@ func traitsOf(property string) traits {
 
 // isMeasured holds for what scripts often set from a measurement, which then follows another change.
 func isMeasured(property string) bool {
-	return among("width height min-width min-height max-width max-height inset top left transform translate", property)
+	return among("width height min-width min-height max-width max-height inset top left transform translate scroll", property)
 }
 
 // words splits a value at the spaces outside its brackets.

@@ -25,7 +25,8 @@ func (p *Pair) Judge(base, head Side) (pixel.Diff, error) {
 	var mask pixel.Mask
 	diff, err := pixel.Compare(base.Input, head.Input, p.Rules, &mask)
 	if err == nil && diff.Changed {
-		p.Finding = cause.Explain(base.Elements, head.Elements, &mask, pixel.Box{Width: min(p.Base.Width, p.Head.Width), Height: min(p.Base.Height, p.Head.Height)})
+		common := pixel.Box{Width: min(p.Base.Width, p.Head.Width), Height: min(p.Base.Height, p.Head.Height)}
+		p.Finding = cause.Explain(base.Elements, head.Elements, &mask, common, func() ([]*pixel.Image, error) { return pixel.DecodeAll(base.Input, head.Input) })
 	}
 	return diff, err
 }

@@ -89,3 +89,17 @@ type decoded []row
 
 func (d decoded) next() ([]row, error) { return d, nil }
 func (d decoded) close()               {}
+
+// MeanGap is the most that the mean of any channel differs between an area of a, and that area of b
+// before a move by dx and dy. Both must lie inside their images.
+func MeanGap(a, b *Image, area Box, dx, dy int) int {
+	var red, green, blue int
+	for y := area.Y; y < area.bottom(); y++ {
+		for x := area.X; x < area.right(); x++ {
+			pr, pg, pb, _ := a.rows[y].at(x).channels()
+			qr, qg, qb, _ := b.rows[y-dy].at(x - dx).channels()
+			red, green, blue = red+pr-qr, green+pg-qg, blue+pb-qb
+		}
+	}
+	return max(abs(red), abs(green), abs(blue)) / (area.Width * area.Height)
+}

@@ -166,6 +166,8 @@ class Recorder {
     else if (tag === "img") entry.image = (element as HTMLImageElement).naturalWidth > 0 ? this.addresses.refer((element as HTMLImageElement).currentSrc) : "none";
     else if (tag === "canvas") entry.image = canvasDigest(element as HTMLCanvasElement);
     if (/^(video|embed|object)$/.test(tag) || (tag === "canvas" && !entry.image) || (tag === "iframe" && !(element as HTMLIFrameElement).contentDocument)) entry.opaque = true;
+    if (paint.overflow !== "visible" && !inner.shape && tag !== "html" && !LEAVES.has(tag)) paint.scroll = `${round(element.scrollLeft)}px ${round(element.scrollTop)}px`;
+    if (tag === "td" || tag === "th") paint.span = `${(element as HTMLTableCellElement).colSpan}×${(element as HTMLTableCellElement).rowSpan}`;
     if (tag === "progress" || tag === "meter" || (tag === "input" && /^(range|color)$/.test(control.type))) paint.value = String(control.value);
     if (tag !== "input" && tag !== "textarea" && tag !== "select") return;
 
