@@ -37,6 +37,13 @@ test("the printed link signs in, and signing out closes the viewer", async () =>
   expect(await page.content()).not.toContain("acme");
 });
 
+test("a link whose token is not in force leads to the form", async () => {
+  const { page } = await open(`${server.url}/signin?token=wrong`);
+  await page.getByText("The link's token is not known").waitFor();
+  await signIn(page, webToken.secret);
+  await page.getByRole("heading", { name: "acme/web" }).waitFor();
+});
+
 test("the form keeps the link, a verdict has the token's name, and revoking the token ends the visit", async () => {
   const token = await server.token("<b>reviewer</b>", "acme/web");
   const { page } = await open(web.comparison);

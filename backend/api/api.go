@@ -99,6 +99,8 @@ type Request struct {
 	Targets   []string `json:"targets,omitempty"`
 	ServerURL string   `json:"serverUrl,omitempty"`
 	GitHub    string   `json:"github,omitempty"`
+	// ReceivedAt dates the build, so that running an old job again does not make it its branch's newest.
+	ReceivedAt time.Time `json:"receivedAt,omitzero"`
 }
 
 // State is how far a job or a task is.

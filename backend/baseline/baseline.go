@@ -91,6 +91,11 @@ func (l *Loop) Check(ctx context.Context, head *manifest.Build) (*Check, error) 
 	return check, l.Repo.SetPointer(ctx, manifest.Pointer{PointerName: l.own(manifest.Checked), Build: head.ID, Base: check.Base, Folder: l.Folder})
 }
 
+// Forget ends the last check, which something newer has outdated, so that Approve cannot take it.
+func (l *Loop) Forget(ctx context.Context) error {
+	return l.Catalog.Store().Delete(ctx, manifest.PointerKey(l.Repo.Dir(), l.own(manifest.Checked)))
+}
+
 // Compare is Check, and remembers nothing.
 func (l *Loop) Compare(ctx context.Context, head *manifest.Build) (*Check, error) {
 	check := &Check{keeper: l.keeper()}
@@ -145,7 +150,7 @@ func (l *Loop) Approve(ctx context.Context, patterns []string, author string) (a
 		return nil, err
 	}
 	if head == nil {
-		return nil, errors.New("there is no check to approve in this checkout and branch: run onionskin check SOURCE")
+		return nil, errors.New("there is no check to approve in this checkout and branch: run onionskin check SOURCE, or upload SOURCE --wait")
 	}
 	if l.Folder == "" {
 		l.Folder = pointer.Folder

@@ -58,7 +58,7 @@ func TestAChangeIsTracedToItsOrigin(t *testing.T) {
 		{`<button>{{Save|Save all}}</button><button>Cancel</button>`, "button: text “Save” → “Save all”"},
 		{`<ul><li>One{{|<li>Extra}}<li>Two<li>Three</ul>`, "li: added “Extra”"},
 		{`<ol><li>One{{<li class=Row_row__a1B2c>Two|}}<li>Three</ol>`, "li.Row_row: removed “Two”"},
-		{`{{<p>One</p><p>Two</p>|<p>Two</p><p>One</p>}}`, "p: moved"},
+		{`{{<p>One</p><p>Two</p>|<p>Two</p><p>One</p>}}`, "p: moved “"},
 		{`<{{h2|h2 hidden}}>Title</h2><p>Text`, "h2: removed “Title”"},
 		{`<img class=logo src=logo.svg>`, "img.logo: image logo.svg#"},
 		{`<div id=hero style="height: 60px; background: url(logo.svg?token=secret)"></div>`, "div#hero: background-image url(logo.svg#"},

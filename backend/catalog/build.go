@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/store"
@@ -57,7 +58,8 @@ func (r *Repo) Manifest(ctx context.Context, id string) ([]byte, error) {
 	return data, err
 }
 
-// Fingerprint digests an environment. An empty one has no fingerprint.
+// Fingerprint digests an environment. An empty one has no fingerprint. What is under "TARGET/" is left
+// out, so that a baseline outlives the adding of a browser target.
 func Fingerprint(environment map[string]string) string {
 	const bytesKept = 8
 	if len(environment) == 0 {
@@ -65,7 +67,9 @@ func Fingerprint(environment map[string]string) string {
 	}
 	var text []byte
 	for _, name := range slices.Sorted(maps.Keys(environment)) {
-		text = fmt.Appendf(text, "%d:%s%d:%s", len(name), name, len(environment[name]), environment[name])
+		if !strings.Contains(name, "/") {
+			text = fmt.Appendf(text, "%d:%s%d:%s", len(name), name, len(environment[name]), environment[name])
+		}
 	}
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:bytesKept])

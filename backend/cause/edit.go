@@ -178,7 +178,7 @@ func (d *differ) compareContent(base, head *node) {
 	case base.Tag != head.Tag:
 		changed("tag", base.Tag, head.Tag, structural)
 	case head.parent != nil && base.parent != head.parent.twin && head.parent.twin != nil && base.parent.twin != nil, isOutOfOrder(head):
-		changed("moved", "", "", structural).identity = "moved" + strconv.FormatUint(head.content, 16)
+		changed("moved", "", firstText(head), structural).identity = "moved" + strconv.FormatUint(head.content, 16)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/onionskin/onionskin/backend/capture"
@@ -110,7 +111,7 @@ func target(build *manifest.Build) string {
 }
 
 func sameEnvironment(a, b *manifest.Build) bool {
-	return catalog.Fingerprint(a.Environment) == catalog.Fingerprint(b.Environment) && target(a) == target(b)
+	return maps.Equal(a.Environment, b.Environment) && target(a) == target(b)
 }
 
 // matchEnvironment replaces a base from another environment with its source, shot in this one.

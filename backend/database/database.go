@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -32,6 +33,9 @@ const (
 	migrationLock = 0x6f6e696f6e
 )
 
+// mistakenAddress matches what is meant for another server, and as a file's name would put a password on the disk.
+var mistakenAddress = regexp.MustCompile(`(?i)://|^\s*postgres(ql)?:|(^|\s)(host|dbname|user|password)\s*=|:.*@`)
+
 // DB is an open database.
 type DB struct {
 	*sql.DB
@@ -51,7 +55,7 @@ func Open(ctx context.Context, location string) (db *DB, err error) {
 	switch {
 	case IsShared(location):
 		db, err = openPostgres(location)
-	case strings.Contains(location, "://"):
+	case mistakenAddress.MatchString(location):
 		err = errors.New("it is a SQLite file's path, or a postgres:// URL")
 	default:
 		db, err = openSQLite(location)

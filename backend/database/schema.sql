@@ -2,6 +2,9 @@
 
 CREATE TABLE IF NOT EXISTS onionskin_schema (version INTEGER PRIMARY KEY);
 
+-- One row, which names an object that only the instances' own store has.
+CREATE TABLE IF NOT EXISTS store_mark (id INTEGER PRIMARY KEY, mark TEXT NOT NULL);
+
 CREATE TABLE IF NOT EXISTS projects (
   name TEXT PRIMARY KEY,
   public BOOLEAN NOT NULL,

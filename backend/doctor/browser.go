@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/browser"
@@ -28,7 +29,7 @@ var scripts = []struct{ name, letters, debianPackage string }{
 
 func (p Patient) browser(ctx context.Context) []Check {
 	if p.Server != "" {
-		return []Check{found("browser", Skipped, "the server takes the shots, and its jobs page shows its browsers")}
+		return []Check{p.targets(ctx)}
 	}
 	build, err := shootLetters(ctx, p.Config.Browser)
 	if err != nil {
@@ -41,6 +42,27 @@ func (p Patient) browser(ctx context.Context) []Check {
 		return []Check{found("browser", Failure, "%s", cause).mendBy("%s.", browser.HowToInstall), sandbox, found("fonts", Skipped, "the browser did not start")}
 	}
 	return []Check{found("browser", OK, "%s took a screenshot", build.Environment["browser"]), p.sandbox(), fonts(build)}
+}
+
+// targets checks the browsers of a server, which takes the shots.
+func (p Patient) targets(ctx context.Context) Check {
+	instances, err := p.Instances(ctx)
+	if err != nil {
+		return found("browser", Skipped, "the server did not list its browsers: %v", err)
+	}
+	var ready []string
+	for _, instance := range instances {
+		for _, target := range instance.Targets {
+			if target.Problem != "" {
+				return found("browser", Failure, "%s is not ready on %s: %s", target.Name, instance.ID, target.Problem).mendBy("Mend that instance, or start it without the target.")
+			}
+			ready = append(ready, target.Name)
+		}
+	}
+	if slices.Sort(ready); len(ready) == 0 {
+		return found("browser", Warning, "the server only hosts Storybooks").mendBy("To capture, start it without --capture=false.")
+	}
+	return found("browser", OK, "the server offers %s", strings.Join(slices.Compact(ready), ", "))
 }
 
 // shootLetters captures a page for each letter, into a store of its own.

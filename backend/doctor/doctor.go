@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/config"
 )
@@ -46,6 +47,8 @@ type Patient struct {
 	// Open opens the store. Server is set if that is a capture server's, which has the browser too.
 	Open   func(context.Context) (*catalog.Catalog, error)
 	Server string
+	// Instances asks that server who is running.
+	Instances func(context.Context) ([]api.Instance, error)
 	// Origin is that of a viewer which reads the bucket from elsewhere, if there is one.
 	Origin string
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,7 +37,7 @@ func (m *Match) Doubt(builds []BuildInfo) string {
 
 // suggestRefs ends an error with the refs of a project's newest builds, if it has any.
 func suggestRefs(builds []BuildInfo, project string) string {
-	var refs []string
+	var refs, ids []string
 	for _, b := range Sorted(builds, func(a, b *BuildInfo) int { return NewestFirst(*a, *b) }) {
 		if b.Project != project {
 			continue
@@ -50,13 +49,17 @@ func suggestRefs(builds []BuildInfo, project string) string {
 		if b.Stands() {
 			branch = b.Branch
 		}
-		for _, ref := range []string{cmp.Or(label, branch, b.ID), branch} {
+		if label+branch == "" && len(ids) <= maxExamples {
+			ids = append(ids, b.ID)
+		}
+		for _, ref := range []string{label, branch} {
 			if ref != "" && len(refs) <= maxExamples && !slices.Contains(refs, ref) {
 				refs = append(refs, ref)
 			}
 		}
 	}
-	if len(refs) == 0 {
+	// A name is likelier to have been meant than an id.
+	if refs = append(refs, ids...); len(refs) == 0 {
 		return ""
 	}
 	return ": the newest refs are " + Examples(refs) + " (onionskin builds lists all)"

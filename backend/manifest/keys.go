@@ -6,7 +6,7 @@ import "strings"
 const (
 	FormatKey = "format.json"
 	IndexKey  = "index.json"
-	// ServerFolder holds a capture server's SQLite file, in a store that is a folder.
+	// ServerFolder holds a capture server's SQLite file, or the mark that ties the store to a Postgres.
 	ServerFolder  = "_server"
 	ViewerPageKey = "index.html"
 	ViewerFolder  = "_viewer"

@@ -5,6 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"log/slog"
+	"strings"
 
 	"github.com/riverqueue/river"
 
@@ -68,8 +70,14 @@ func (c *change) scan(into []any, statement string, args ...any) (found bool) {
 	return len(rows) > 0
 }
 
+const failedPrefix = "failed: "
+
 func (c *change) log(task, attempt int, text string) {
-	c.queue.Log.Info(text, "job", c.ID, "repo", c.Repo, "round", c.Round, "task", task, "attempt", attempt)
+	level := slog.LevelInfo
+	if strings.HasPrefix(text, failedPrefix) {
+		level = slog.LevelWarn
+	}
+	c.queue.Log.Log(c.ctx, level, text, "job", c.ID, "repo", c.Repo, "round", c.Round, "task", task, "attempt", attempt)
 	c.exec("INSERT INTO job_log VALUES ($1, (SELECT COALESCE(MAX(line), 0) + 1 FROM job_log WHERE job = $1), $2, $3, $4, "+c.queue.db.Now+", $5)",
 		c.Round, task, attempt, database.Text(text))
 }
@@ -126,7 +134,7 @@ func (c *change) end(state api.State, reason string, outcome *api.Outcome) error
 func (c *change) charge(number, attempt int, cause string, final bool) (again bool) {
 	var counted int
 	c.scan([]any{&counted}, "UPDATE tasks SET state = 'queued', lease = 0, done = 0 WHERE job = $1 AND number = $2 RETURNING attempt - excused", number)
-	c.log(number, attempt, "failed: "+cause)
+	c.log(number, attempt, failedPrefix+cause)
 	if counted < MaxAttempts && !final {
 		return true
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -50,7 +51,10 @@ func Open(ctx context.Context, address, token string, say func(string, ...any)) 
 	transport.MaxIdleConnsPerHost, transport.ResponseHeaderTimeout = 2*parallelFiles, 2*time.Minute
 	c := &Client{URL: strings.TrimRight(address, "/"), token: strings.TrimSpace(token), say: say}
 	c.http = http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return c, c.Call(ctx, http.MethodGet, "session", nil, &c.Session)
+	if err = c.Call(ctx, http.MethodGet, "session", nil, &c.Session); errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no Onionskin server at %s: give the address that onionskin serve prints", c.URL)
+	}
+	return c, err
 }
 
 // Call sends a value to a route as JSON, and reads the reply into another. Either may be nil.
@@ -133,6 +137,9 @@ func (c *Client) refusal(r reply) error {
 	text := fmt.Sprintf("%s answered %d %s", c.URL, r.status, http.StatusText(r.status))
 	if strings.HasPrefix(r.header.Get("Content-Type"), "text/plain") && len(r.body) > 0 && r.status != http.StatusNotFound {
 		text = fmt.Sprintf("the server says: %.500s", bytes.TrimSpace(r.body))
+	}
+	if r.status == http.StatusUnauthorized && c.token != "" {
+		text = fmt.Sprintf("%s does not know the token in %s, or it has been revoked", c.URL, api.TokenVariable)
 	}
 	return refused{text, map[int]error{
 		http.StatusNotFound: fs.ErrNotExist, http.StatusUnauthorized: fs.ErrPermission, http.StatusForbidden: fs.ErrPermission,

@@ -3,9 +3,10 @@ package render
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/manifest"
 	"github.com/onionskin/onionskin/backend/queue"
+	"github.com/onionskin/onionskin/backend/scratch"
 	"github.com/onionskin/onionskin/backend/shard"
 	"github.com/onionskin/onionskin/backend/source"
 )
@@ -37,12 +39,15 @@ type share struct {
 }
 
 func (t *task) capture(ctx context.Context) (queue.Product, error) {
-	folder, err := os.MkdirTemp("", "onionskin-upload-")
+	held, err := scratch.New("upload")
 	if err != nil {
 		return queue.Product{}, err
 	}
-	defer os.RemoveAll(folder)
-	if err := t.repo.RestoreFiles(ctx, t.request.Listing, folder); err != nil {
+	defer func() { _ = held.Remove() }()
+	folder := held.Path
+	if err := t.repo.RestoreFiles(ctx, t.request.Listing, folder); errors.Is(err, fs.ErrNotExist) {
+		return queue.Product{}, fmt.Errorf("%w: its files are no longer in the store, as after gc: upload them again", queue.ErrFinal)
+	} else if err != nil {
 		return queue.Product{}, err
 	}
 	if t.source, err = source.Open(ctx, folder, capture.SourceOptions(t.request.Settings, source.Kind(t.request.Kind))); err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/baseline"
@@ -27,7 +28,7 @@ func (t *task) finish(ctx context.Context) (queue.Product, error) {
 	if err != nil {
 		return queue.Product{}, err
 	}
-	build.ID, build.CreatedAt, build.Tool = t.Job.ID, t.Job.StartedAt, t.Tool
+	build.ID, build.CreatedAt, build.Tool = t.Job.ID, r.ReceivedAt.Add(time.Duration(t.Job.Round-1)*time.Millisecond), t.Tool
 	if t.Job.Round > 1 {
 		build.ID += "-" + strconv.Itoa(t.Job.Round)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/plural"
 	"github.com/onionskin/onionskin/backend/review"
 )
 
@@ -58,11 +59,11 @@ func age(then, now time.Time) string {
 	const day = 24 * time.Hour
 	switch passed := now.Sub(then); {
 	case passed >= day:
-		return count(int(passed/day), "day") + " ago"
+		return plural.Of(int(passed/day), "day") + " ago"
 	case passed >= time.Hour:
-		return count(int(passed/time.Hour), "hour") + " ago"
+		return plural.Of(int(passed/time.Hour), "hour") + " ago"
 	case passed >= time.Minute:
-		return count(int(passed/time.Minute), "minute") + " ago"
+		return plural.Of(int(passed/time.Minute), "minute") + " ago"
 	}
 	return "just now"
 }

@@ -27,13 +27,10 @@ func Part(w io.Writer, part *manifest.Build, shard string, waiting []int, took t
 	fmt.Fprintf(w, "The last shard to finish stores the build. Still missing: %s\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(waiting), "[]"), " ", ", "))
 }
 
-// captured prints a build's failures and notes, and returns its counts in words.
-func captured(w io.Writer, build *manifest.Build) string {
+// writeNotes lists the commonest notes on a build's shots.
+func writeNotes(w io.Writer, build *manifest.Build) {
 	noted := map[manifest.Note][]string{}
 	for _, shot := range build.Shots {
-		if shot.Status == manifest.Failed {
-			fmt.Fprintf(w, "failed  %s\n        %s\n", Text(shot.Key), Text(FirstLine(shot.Error)))
-		}
 		for _, note := range shot.Notes {
 			noted[note] = append(noted[note], shot.Key)
 		}
@@ -51,6 +48,16 @@ func captured(w io.Writer, build *manifest.Build) string {
 	if len(notes) > capturedListed {
 		fmt.Fprintf(w, "        %d more notes are in the viewer and in --json\n", len(notes)-capturedListed)
 	}
+}
+
+// captured prints a build's failures and notes, and returns its counts in words.
+func captured(w io.Writer, build *manifest.Build) string {
+	for _, shot := range build.Shots {
+		if shot.Status == manifest.Failed {
+			fmt.Fprintf(w, "failed  %s\n        %s\n", Text(shot.Key), Text(FirstLine(shot.Error)))
+		}
+	}
+	writeNotes(w, build)
 	counts := fmt.Sprintf("%d captured", build.Counts.Captured)
 	for _, other := range []struct {
 		count int

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/onionskin/onionskin/backend/baseline"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/plural"
 )
 
 // Check lists a check's differences and ends with what to do next. command spells an onionskin
@@ -23,16 +23,22 @@ func Check(c *baseline.Check, inFolder bool, command func(...string) string) str
 			}
 		}
 		shots.writeTo(&out)
+		// A stylesheet that did not load must not become the baseline unseen.
+		writeNotes(&out, c.HeadBuild)
 		for _, component := range c.Environment {
-			fmt.Fprintf(&out, "The baseline is for another environment. Its %s is %s, and here it is %s.\n",
+			fmt.Fprintf(&out, "The baseline is for another environment. In %s, it has %s, and this one has %s.\n",
 				Text(component.Name), Text(component.Base), Text(component.Head))
 		}
 		fmt.Fprintf(&out, "There is no baseline, so nothing was compared. To record %s as the baseline:\n  %s\n",
-			count(c.Added, "shot"), command("approve"))
+			plural.Of(c.Added, "shot"), command("approve"))
 		return out.String()
 	}
 	if base := c.BaseBuild; !inFolder {
-		fmt.Fprintf(&out, "Baseline: approved on %s, %s\n\n", Text(cmp.Or(base.Branch, "no branch")), age(base.CreatedAt, time.Now()))
+		where := ""
+		if base.Branch != "" {
+			where = " on " + Text(base.Branch) + ","
+		}
+		fmt.Fprintf(&out, "Baseline: approved%s %s\n\n", where, age(base.CreatedAt, time.Now()))
 	}
 	out.WriteString(Comparison(c.Comparison))
 	view := command("view", c.Base, c.Head)
@@ -66,9 +72,9 @@ func Approval(a *baseline.Approval) string {
 	case len(a.Accepted) == 0:
 		out.WriteString("There was no change to accept.\n")
 	case a.Folder != "":
-		fmt.Fprintf(&out, "Accepted %s into %s. Commit that folder.\n", count(len(a.Accepted), "shot"), Text(a.Folder))
+		fmt.Fprintf(&out, "Accepted %s into %s. Commit that folder.\n", plural.Of(len(a.Accepted), "shot"), Text(a.Folder))
 	default:
-		fmt.Fprintf(&out, "Accepted %s into the baseline.\n", count(len(a.Accepted), "shot"))
+		fmt.Fprintf(&out, "Accepted %s into the baseline.\n", plural.Of(len(a.Accepted), "shot"))
 	}
 	return out.String()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/onionskin/onionskin/backend/cause"
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/plural"
 )
 
 // Comparison lists for a terminal the shots that need a look, what may explain or hide changes,
@@ -21,7 +22,7 @@ func Comparison(c *compare.Comparison) string {
 	}
 	shots.writeTo(&out)
 	for _, group := range SharedCauses(c) {
-		fmt.Fprintf(&out, "%s, in %s\n", Text(group.Title), count(len(group.Keys), "shot"))
+		fmt.Fprintf(&out, "%s, in %s\n", Text(group.Title), plural.Of(len(group.Keys), "shot"))
 	}
 	for _, line := range Caveats(c) {
 		out.WriteString(Text(line) + "\n")
@@ -57,7 +58,7 @@ func Caveats(c *compare.Comparison) (lines []string) {
 		}
 	}
 	for _, way := range slices.Sorted(maps.Keys(loosened)) {
-		lines = append(lines, fmt.Sprintf("The rules are looser for %s: %s", count(loosened[way], "shot"), way))
+		lines = append(lines, fmt.Sprintf("The rules are looser for %s: %s", plural.Of(loosened[way], "shot"), way))
 	}
 	return lines
 }
@@ -91,7 +92,7 @@ func Detail(pair *compare.Pair) string {
 	if pair.Status != compare.Changed {
 		return FirstLine(pair.Error)
 	}
-	pixels := count(pair.ChangedPixels, "pixel")
+	pixels := plural.Of(pair.ChangedPixels, "pixel")
 	switch base, head := pair.Base, pair.Head; {
 	case len(bandsOf(pair.Alignment)) > 0:
 		return pixels + "; aligned: " + shifts(pair.Alignment)

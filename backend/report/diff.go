@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/pixel"
+	"github.com/onionskin/onionskin/backend/plural"
 	"github.com/onionskin/onionskin/backend/review"
 )
 
@@ -17,7 +18,7 @@ func Diff(d review.FileDiff) string {
 		return fmt.Sprintf("%s: %dx%d\n", d.Status, d.Width, d.Height)
 	}
 	var out strings.Builder
-	pixels := fmt.Sprintf("%s of %dx%d", count(d.ChangedPixels, "pixel"), d.Width, d.Height)
+	pixels := fmt.Sprintf("%s of %dx%d", plural.Of(d.ChangedPixels, "pixel"), d.Width, d.Height)
 	switch {
 	case d.Resized:
 		fmt.Fprintf(&out, "changed: %s, and the sizes differ\n", pixels)
@@ -31,7 +32,9 @@ func Diff(d review.FileDiff) string {
 	edits := d.Regions
 	if bands := bandsOf(d.Alignment); len(bands) > 0 {
 		fmt.Fprintf(&out, "aligned: %s\n", shifts(d.Alignment))
-		list(&out, bands, func(s pixel.Segment) string { return fmt.Sprintf("%s %s at %d", count(s.Height, "row"), s.Kind, s.Y) })
+		list(&out, bands, func(s pixel.Segment) string {
+			return fmt.Sprintf("%s %s at %d", plural.Of(s.Height, "row"), s.Kind, s.Y)
+		})
 		edits = d.Alignment.Edits
 	}
 	list(&out, edits, pixel.Box.String)
@@ -63,8 +66,8 @@ func shifts(a *pixel.Alignment) string {
 	var parts []string
 	for _, kind := range []pixel.SegmentKind{pixel.Inserted, pixel.Removed} {
 		if rows[kind] > 0 {
-			parts = append(parts, fmt.Sprintf("%s %s", count(rows[kind], "row"), kind))
+			parts = append(parts, fmt.Sprintf("%s %s", plural.Of(rows[kind], "row"), kind))
 		}
 	}
-	return strings.Join(append(parts, count(a.EditedPixels, "pixel")+" edited"), ", ")
+	return strings.Join(append(parts, plural.Of(a.EditedPixels, "pixel")+" edited"), ", ")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/onionskin/onionskin/backend/export"
+	"github.com/onionskin/onionskin/backend/plural"
 )
 
 // Export lists for a terminal the shots that were not written, and the totals.
@@ -17,7 +18,7 @@ func Export(s *export.Summary) string {
 		}
 	}
 	failures.writeTo(&out)
-	fmt.Fprintf(&out, "%s in %s", count(s.Exported, "image"), Text(s.Dir))
+	fmt.Fprintf(&out, "%s in %s", plural.Of(s.Exported, "image"), Text(s.Dir))
 	if s.Failed > 0 {
 		fmt.Fprintf(&out, ", %d failed", s.Failed)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/history"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/plural"
 	"github.com/onionskin/onionskin/backend/review"
 )
 
@@ -18,7 +19,7 @@ const regionsListed = 3
 func History(h *review.History, where []string, now time.Time) string {
 	var out strings.Builder
 	w := h.Window
-	fmt.Fprintf(&out, "Read %s of %s", count(w.Size, "build"), Text(h.Repo))
+	fmt.Fprintf(&out, "Read %s of %s", plural.Of(w.Size, "build"), Text(h.Repo))
 	if w.Branch != "" {
 		fmt.Fprintf(&out, " on %s", Text(w.Branch))
 	}
@@ -76,19 +77,19 @@ func writeStability(out *strings.Builder, shot review.ShotHistory, where []strin
 	}
 	writeVariation(out, shot.Key, shot.Variation, where)
 	if shot.Flaky != nil {
-		fmt.Fprintf(out, "  Tally     varied in %s, last %s\n", count(shot.Flaky.Count, "run"), age(shot.Flaky.LastSeen, now))
+		fmt.Fprintf(out, "  Tally     varied in %s, last %s\n", plural.Of(shot.Flaky.Count, "run"), age(shot.Flaky.LastSeen, now))
 	}
 	if len(st.Excluded) > 0 {
 		fmt.Fprintf(out, "  Excluded  %s\n", exclusions(st.Excluded))
 	}
-	fmt.Fprintf(out, "  Sample    %s searched; at most %d captures within %d builds count\n", count(st.Searched, "build"), st.MaxObservations, st.MaxBuilds)
+	fmt.Fprintf(out, "  Sample    %s searched; at most %d captures within %d builds count\n", plural.Of(st.Searched, "build"), st.MaxObservations, st.MaxBuilds)
 }
 
 func writeVariation(out *strings.Builder, key string, v *review.Variation, where []string) {
 	if v == nil {
 		return
 	}
-	place := count(v.ChangedPixels, "pixel")
+	place := plural.Of(v.ChangedPixels, "pixel")
 	for i, r := range v.Regions[:min(len(v.Regions), regionsListed)] {
 		place += fmt.Sprintf("%s %dx%d at %d,%d", [...]string{" in", ";"}[min(i, 1)], r.Width, r.Height, r.X, r.Y)
 	}
@@ -126,7 +127,7 @@ func sequence(outcomes []int) string {
 func exclusions(all history.Exclusions) string {
 	var parts []string
 	for _, e := range all {
-		parts = append(parts, count(e.Builds, "build")+" "+e.Reason)
+		parts = append(parts, plural.Of(e.Builds, "build")+" "+e.Reason)
 	}
 	return strings.Join(parts, "; ")
 }
@@ -141,7 +142,7 @@ func Repetition(r *review.Repetition, where []string) string {
 	if more := len(r.Varied) - maxRows; more > 0 {
 		fmt.Fprintf(&out, "\nand %d more: --json lists them all\n", more)
 	}
-	fmt.Fprintf(&out, "\nIn %d captures, %s varied and %d did not\n", len(r.Builds), count(len(r.Varied), "shot"), r.Steady)
+	fmt.Fprintf(&out, "\nIn %d captures, %s varied and %d did not\n", len(r.Builds), plural.Of(len(r.Varied), "shot"), r.Steady)
 	if r.NoEvidence != "" {
 		fmt.Fprintf(&out, "onionskin history will not count them: they are builds %s\n", r.NoEvidence)
 	}
@@ -156,7 +157,7 @@ func Flakiest(shots []*manifest.FlakyShot, where []string, now time.Time) string
 	var rows [][]string
 	for _, shot := range shots[:min(len(shots), maxRows)] {
 		run := lastRun(shot)
-		rows = append(rows, []string{count(shot.Count, "run"), shot.Project, shot.Key, "last " + age(shot.LastSeen, now), run.Branch, fmt.Sprintf("%.7s", run.Commit)})
+		rows = append(rows, []string{plural.Of(shot.Count, "run"), shot.Project, shot.Key, "last " + age(shot.LastSeen, now), run.Branch, fmt.Sprintf("%.7s", run.Commit)})
 	}
 	text := columns(rows)
 	if more := len(shots) - maxRows; more > 0 {

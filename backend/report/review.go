@@ -9,6 +9,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/compare"
 	"github.com/onionskin/onionskin/backend/manifest"
+	"github.com/onionskin/onionskin/backend/plural"
 )
 
 // Reasons says why shots were taken and not inherited: each of them, or else only a reason that
@@ -28,7 +29,7 @@ func Reasons(build *manifest.Build, each bool) string {
 			}
 			break
 		}
-		fmt.Fprintf(&out, "%s, because %s\n", count(len(keys[reason]), "shot"), Text(reason))
+		fmt.Fprintf(&out, "%s, because %s\n", plural.Of(len(keys[reason]), "shot"), Text(reason))
 		for _, key := range keys[reason] {
 			fmt.Fprintf(&out, "  %s\n", Text(key))
 		}

@@ -161,9 +161,25 @@ func (s Scope) Flakiest(ctx context.Context, branch string) ([]*manifest.FlakySh
 		return s.Project != "" && shot.Project != s.Project ||
 			branch != "" && !slices.ContainsFunc(shot.Runs, func(run manifest.FlakyRun) bool { return run.Branch == branch })
 	})
-	if len(shots) == 0 {
-		// A misspelt repo or project must not pass for a steady one.
-		_, err = repo.List(ctx, s.Project)
+	// A misspelt repo, project or branch must not pass for a steady one.
+	listing, err := repo.List(ctx, s.Project)
+	if err != nil {
+		return nil, err
 	}
-	return shots, err
+	stored, hasBranch := map[string]bool{}, branch == ""
+	for _, build := range listing.Builds {
+		stored[build.ID], hasBranch = true, hasBranch || build.Branch == branch
+	}
+	if !hasBranch && len(shots) == 0 {
+		return nil, fmt.Errorf("%w of %q is on the branch %q", manifest.ErrNoBuild, s.Repo, branch)
+	}
+	// The tally outlives the builds that gc removes.
+	for _, shot := range shots {
+		for i := range shot.Runs {
+			if !stored[shot.Runs[i].Build] {
+				shot.Runs[i].Build = ""
+			}
+		}
+	}
+	return shots, nil
 }

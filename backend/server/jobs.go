@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/config"
@@ -52,7 +53,7 @@ func (s *Server) addJob(c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Repo, r.ServerURL = repo.Name(), s.urlOf(c.Request)
+	r.Repo, r.ServerURL, r.ReceivedAt = repo.Name(), s.urlOf(c.Request), time.Now().UTC().Truncate(time.Millisecond)
 	if err := invalid(settle(&r, project)); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@ package server
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -107,5 +109,27 @@ func TestTheLastFailurePostsOneStatusAndASuccessClearsIt(t *testing.T) {
 	}
 	if metrics := r.want(200, "", "GET /metrics", nil); !strings.Contains(metrics, `onionskin_jobs{state="done"} 3`) {
 		t.Error(metrics)
+	}
+}
+
+func TestRunningAnOldJobAgainLeavesItsBranchAtTheNewerOne(t *testing.T) {
+	r := start(t)
+	onMain := func(q *api.Request) { q.Info.Branch = "main" }
+	old, _ := r.upload("web", r.site(onePage), onMain)
+	newer, _ := r.upload("web", r.site(onePage), onMain)
+	retry := func() api.Job {
+		r.want(200, r.AdminToken, "POST /_api/jobs/"+old.ID+"/retry", nil)
+		old.State = api.Queued
+		return r.await(old)
+	}
+	retry()
+	listed := gjson.Get(r.want(200, r.AdminToken, "GET /_api/store/web/index.json", nil), "builds.#.id").Raw
+	if want := fmt.Sprintf(`["%s","%[2]s-2","%[2]s"]`, newer.ID, old.ID); listed != want {
+		t.Errorf("the builds are %s, want %s", listed, want)
+	}
+
+	r.check(os.RemoveAll(filepath.Join(r.folder, "web", "blobs")))
+	if job := retry(); job.State != api.Failed || !strings.Contains(job.Error, "upload them again") {
+		t.Errorf("without its files: %+v", job)
 	}
 }

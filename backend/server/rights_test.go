@@ -44,7 +44,7 @@ func TestEveryRouteRefusesTheWrongToken(t *testing.T) {
 	}
 	live := []string{"GET /_live/web/" + job.ID + "/"}
 	for _, token := range []string{"", "osk_unknown", revoked} {
-		all(401, token, reads, live, lists, members, writes, admins, []string{"GET /_api/session", "GET /signin?token=" + token})
+		all(401, token, reads, live, lists, members, writes, admins, []string{"GET /_api/session"})
 	}
 	all(403, other, reads, live, writes, admins)
 	all(403, own, admins)

@@ -99,6 +99,11 @@ func Run(ctx context.Context, cat *catalog.Catalog, options Options, started fun
 		return err
 	}
 	defer s.db.Close()
+	if database.IsShared(s.Database) {
+		if err := s.pair(ctx); err != nil {
+			return err
+		}
+	}
 	s.accounts = account.New(s.db, s.AdminToken)
 	if err := s.startQueue(ctx, listener.Addr().String()); err != nil {
 		return err

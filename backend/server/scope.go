@@ -99,10 +99,11 @@ func (s scope) Put(ctx context.Context, key string, data []byte, options store.P
 
 func (s scope) Copy(context.Context, string, string) error { return s.require(false) }
 
-// Delete removes only a CI run's hints. Facts leave through gc, which is given the store itself.
+// Delete removes only a CI run's hints and a checkout's last check. Facts leave through gc, which is given the store itself.
 func (s scope) Delete(ctx context.Context, key string) error {
 	dir, folder := partsOf(key)
-	if err := s.require(s.sees(key) && s.writes(dir) && folder == manifest.PendingFolder); err != nil {
+	isCheck := strings.HasPrefix(key, path.Join(dir, manifest.BaselinesFolder, string(manifest.Checked))+"/")
+	if err := s.require(s.sees(key) && s.writes(dir) && (folder == manifest.PendingFolder || isCheck)); err != nil {
 		return err
 	}
 	return s.Store.Delete(ctx, key)

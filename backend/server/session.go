@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
@@ -61,11 +62,14 @@ func (s *Server) signIn(c call) (any, error) {
 
 func (s *Server) signInByLink(c call) (any, error) {
 	c.w.Header().Set("Cache-Control", "no-store")
-	err := s.admit(&c, c.URL.Query().Get("token"))
-	if err == nil {
-		http.Redirect(c.w, c.Request, "/", http.StatusSeeOther)
+	page := "/"
+	if err := s.admit(&c, c.URL.Query().Get("token")); errors.As(err, new(refusal)) {
+		page = "/#refused"
+	} else if err != nil {
+		return nil, err
 	}
-	return nil, err
+	http.Redirect(c.w, c.Request, page, http.StatusSeeOther)
+	return nil, nil
 }
 
 func (s *Server) signOut(c call) (any, error) {

@@ -166,6 +166,8 @@ func (p *pass) blob(ctx context.Context, blob manifest.Blob, decoding chan struc
 		return nil
 	case errors.Is(err, fs.ErrNotExist):
 		return p.missing(ctx, key, n.by)
+	case errors.Is(err, catalog.ErrDamaged) && n.by != "":
+		p.fault(key, "%v, and %s needs it", err, n.by)
 	case errors.Is(err, catalog.ErrDamaged):
 		p.fault(key, "%v", err)
 	case err != nil:

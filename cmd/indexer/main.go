@@ -15,6 +15,7 @@ import (
 
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/index"
+	"github.com/onionskin/onionskin/backend/plural"
 	"github.com/onionskin/onionskin/backend/retention"
 )
 
@@ -84,13 +85,6 @@ func maintain(ctx context.Context, settings settings, stdout, stderr io.Writer) 
 
 func summary(r index.Report) string {
 	return fmt.Sprintf("Indexed %s: %s, %s and %s. Fetched %s, skipped %d.",
-		count(r.Repos, "repo"), count(r.Builds, "build"), count(r.Results, "result"), count(r.Approvals, "approval"),
-		count(r.Fetched, "object"), len(r.Unreadable))
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+		plural.Of(r.Repos, "repo"), plural.Of(r.Builds, "build"), plural.Of(r.Results, "result"), plural.Of(r.Approvals, "approval"),
+		plural.Of(r.Fetched, "object"), len(r.Unreadable))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,9 +91,11 @@ type captureFlags struct {
 	label, branch, kind, base   string
 	explain                     bool
 	viewports, headers, cookies []string
+	set                         *pflag.FlagSet
 }
 
 func (f *captureFlags) add(flags *pflag.FlagSet, c *config.Capture) {
+	f.set = flags
 	flags.StringVar(&f.label, "label", "", "a name by which to refer to the build")
 	flags.StringVar(&f.branch, "branch", "", "the branch to record (default: the one checked out)")
 	flags.StringSliceVar(&f.viewports, "viewport", nil, "`WxH` to shoot at; repeatable (default 1280x720)")
@@ -160,6 +163,9 @@ func withPairs(values map[string]string, pairs []string, separator, advice strin
 // captureRequest is complete but for its source.
 func (a *app) captureRequest(ctx context.Context, flags *captureFlags, meter *progress.Meter, open func(context.Context) (*catalog.Catalog, error)) (cat *catalog.Catalog, request capture.Request, checkout git.Context, err error) {
 	request = capture.Request{Rules: a.config.Rules, Progress: meter.Set}
+	if i := slices.IndexFunc(localFlags, flags.set.Changed); i >= 0 && a.server != "" {
+		say("Warning: --%s has no effect on a server, which has its own browsers", localFlags[i])
+	}
 	if request.Settings, err = flags.settings(a.config.Capture); err == nil {
 		err = config.Locate(a.configPath, errors.Join(request.Settings.Validate(), a.config.ValidateRules()))
 	}

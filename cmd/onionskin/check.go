@@ -120,5 +120,9 @@ func nextCommand(cmd *cobra.Command, words []string) string {
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())
 		}
 	})
+	// What npm runs is not on the user's own PATH.
+	if os.Getenv("npm_execpath") != "" {
+		return "npx onionskin " + report.Command(words...)
+	}
 	return "onionskin " + report.Command(words...)
 }

@@ -87,12 +87,12 @@ func newCIStep(a *app, step ci.Step, short string) *cobra.Command {
 			case out.Waiting != nil:
 				return a.conclude(map[string][]int{"waiting": out.Waiting}, fmt.Sprintf("This shard is in. The build waits for shards %v\n", out.Waiting), true, false)
 			case out.Build != nil:
-				return a.concludeBaseline(out, job.Capture.Repo, flags.explain, start)
+				return a.concludeBaseline(cmd, out, job.Capture.Repo, flags.explain, start)
 			case out.Review != nil:
 				r := out.Review
 				// Once a status gates the merge, changes need not fail the job.
 				return cmp.Or(files.Write(ctx, job.Store.Catalog, r.Comparison),
-					a.conclude(r, report.Reasons(r.HeadBuild, flags.explain)+reviewText(r), r.Complete(), r.Differs() && r.Status == nil))
+					a.conclude(r, report.Reasons(r.HeadBuild, flags.explain)+reviewText(cmd, r), r.Complete(), r.Differs() && r.Status == nil))
 			default:
 				return a.conclude(map[string]string{"source": job.Output(), "storybook": out.Storybook}, "The source is in "+report.Text(job.Output())+"\n", true, false)
 			}
@@ -109,7 +109,7 @@ func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, printable(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) concludeBaseline(out ci.Outcome, repo *catalog.Repo, explain bool, start time.Time) error {
+func (a *app) concludeBaseline(cmd *cobra.Command, out ci.Outcome, repo *catalog.Repo, explain bool, start time.Time) error {
 	var text strings.Builder
 	if out.Known {
 		fmt.Fprintf(&text, "This commit has its build already: %s\n", out.Build.ID)
@@ -118,7 +118,7 @@ func (a *app) concludeBaseline(out ci.Outcome, repo *catalog.Repo, explain bool,
 		report.Capture(&text, out.Build, time.Since(start))
 	}
 	if out.Review != nil {
-		text.WriteString(reviewText(out.Review))
+		text.WriteString(reviewText(cmd, out.Review))
 	}
 	output := struct {
 		report.CapturedBuild
@@ -127,10 +127,10 @@ func (a *app) concludeBaseline(out ci.Outcome, repo *catalog.Repo, explain bool,
 	return a.conclude(output, text.String(), out.Build.Counts.Failed == 0, false)
 }
 
-func reviewText(r *ci.Review) string {
+func reviewText(cmd *cobra.Command, r *ci.Review) string {
 	text := report.Review(r.Comparison, r.BaseReason, r.Fallback, r.Flaky)
 	if !r.Unshared {
-		text += fmt.Sprintf("To look: onionskin view %s %s\n", r.Base, r.Head)
+		text += "To look: " + nextCommand(cmd, []string{"view", r.Base, r.Head}) + "\n"
 	}
 	if r.ViewerURL != "" {
 		text += "Or open " + report.Text(r.ViewerURL) + "\n"

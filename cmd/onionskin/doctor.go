@@ -3,13 +3,17 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/onionskin/onionskin/backend/api"
 	"github.com/onionskin/onionskin/backend/doctor"
+	"github.com/onionskin/onionskin/backend/plural"
 	"github.com/onionskin/onionskin/backend/progress"
+	"github.com/onionskin/onionskin/backend/remote"
 	"github.com/onionskin/onionskin/backend/report"
 	"github.com/onionskin/onionskin/backend/verify"
 )
@@ -33,7 +37,16 @@ With --verify, it reads the whole store instead, and checks every hash.`,
 			if verifies {
 				return a.verify(cmd)
 			}
-			checks := doctor.Examine(cmd.Context(), doctor.Patient{Config: a.config, Open: a.openCatalog, Server: a.server, Origin: origin})
+			patient := doctor.Patient{Config: a.config, Open: a.openCatalog, Server: a.server, Origin: origin}
+			// The checks run at once, so this one has a connection of its own.
+			patient.Instances = func(ctx context.Context) (all []api.Instance, err error) {
+				client, err := remote.Open(ctx, a.server, os.Getenv(api.TokenVariable), say)
+				if err == nil {
+					err = client.Call(ctx, http.MethodGet, "instances", nil, &all)
+				}
+				return all, err
+			}
+			checks := doctor.Examine(cmd.Context(), patient)
 			var text strings.Builder
 			for _, check := range checks {
 				lines := strings.Split(printable(strings.TrimSpace(check.Detail+"\n"+check.Remedy)), "\n")
@@ -58,11 +71,14 @@ func (a *app) verify(cmd *cobra.Command) error {
 	for _, problem := range found.Problems[:min(len(found.Problems), maxListed)] {
 		text += report.Text(problem.Key+": "+problem.Error) + "\n"
 	}
-	text += fmt.Sprintf("Read %d builds and %d blobs, %.1f MB. ", found.Builds, found.Blobs, float64(found.Bytes)/1e6)
+	if more := len(found.Problems) - maxListed; more > 0 {
+		text += fmt.Sprintf("and %d more: --json lists them all\n", more)
+	}
+	text += fmt.Sprintf("Read %s and %s, %.1f MB. ", plural.Of(found.Builds, "build"), plural.Of(found.Blobs, "blob"), float64(found.Bytes)/1e6)
 	if n := len(found.Problems); n == 0 {
 		text += "Every hash is right, and nothing is missing.\n"
 	} else {
-		text += fmt.Sprintf("Problems: %d; --json lists them all.\nRestore those objects from a backup, or delete them and capture their builds again with --full.\n", n)
+		text += "Found " + plural.Of(n, "problem") + ".\nRestore those objects from a backup, or delete them and capture their builds again with --full.\n"
 	}
 	return a.conclude(found, text, len(found.Problems) == 0, false)
 }

@@ -110,6 +110,11 @@ func TestTwoInstancesFinishThroughFaults(t *testing.T) {
 	// Uploads go to a, and faults to b.
 	a, b := serve(toA, postgres.BySocket(location)), serve(toB, location)
 
+	astray := m.start(toB.env, "serve", "--addr", "127.0.0.1:0", "--database", location, "--store", minio.Config("other").URL).outcome()
+	if astray.code != 2 || !strings.Contains(astray.Raw+astray.log, "another store") {
+		t.Errorf("an instance with another store ended with %d: %s", astray.code, astray.log)
+	}
+
 	// through has a sharded build meet a fault, and then what follows it. It is true if -run left it out.
 	through := func(repo, logged string, fault func(), after func(*team, *process)) (left bool) {
 		left = true

@@ -70,7 +70,7 @@ that have varied most often.`,
 
 // storeFlags repeats the flags that located the store, and any more, for a command that is offered next.
 func storeFlags(cmd *cobra.Command, more ...string) (words []string) {
-	names := append([]string{"store", "config", "s3-endpoint", "s3-region", "s3-path-style", "s3-profile", "s3-instance-role"}, more...)
+	names := append([]string{"store", "server", "config", "s3-endpoint", "s3-region", "s3-path-style", "s3-profile", "s3-instance-role"}, more...)
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if slices.Contains(names, flag.Name) {
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())

@@ -46,6 +46,19 @@ func TestUploadExitsAsCheckDoes(t *testing.T) {
 	if edited.Get("changed").Int() != 2 || job.Get("outcome.counts.inherited").Int() != 4 || job.Get("outcome.changes.changed").Int() != 2 || !strings.Contains(edited.Raw, "300x100") {
 		t.Error(edited.Raw, job.Raw)
 	}
+
+	run(0, "upload", "src")
+	if stale := run(2, "approve"); !strings.Contains(stale.Raw, "no check to approve") {
+		t.Error(stale.Raw)
+	}
+	run(0, "projects", "set", "web", "--target", "chromium")
+	if fewer := run(1, "upload", "src", "--wait"); fewer.Get("[changed,removed]").Raw != "[1,3]" {
+		t.Errorf("the baseline did not outlive a change of targets: %s", fewer.Raw)
+	}
+	run(2, "tokens", "create", "both", "--admin", "--repo", "web")
+	if checks := run(0, "doctor").Get(`checks.#(name=="browser").detail`).Str; checks != "the server offers chromium, second" {
+		t.Error(checks)
+	}
 }
 
 func TestAPageCannotReachItsServer(t *testing.T) {

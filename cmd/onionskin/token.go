@@ -57,6 +57,9 @@ func newCreateToken(a *app) *cobra.Command {
 		Example: "  onionskin tokens create ci --repo acme/web\n  onionskin tokens create operations --admin",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			project := ""
+			if admin && cmd.Flags().Changed("repo") {
+				return errors.New("an admin's token is for every project: leave out --admin or --repo")
+			}
 			if !admin {
 				if project, err = a.repoName(cmd.Context()); err != nil {
 					return err

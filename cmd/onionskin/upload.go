@@ -34,7 +34,7 @@ with onionskin approve --server URL.`,
 				return errors.New("upload needs --server URL, which onionskin serve prints")
 			}
 			if !wait {
-				return a.queueUpload(cmd.Context(), args[0], &c.flags)
+				return a.queueUpload(cmd, args[0], &c.flags)
 			}
 			err := c.run(a, cmd, args[0])
 			if hosted, ok := errors.AsType[hostedOnly](err); ok {
@@ -44,9 +44,15 @@ with onionskin approve --server URL.`,
 		},
 	}
 	c.add(a, cmd.Flags())
+	for _, name := range localFlags {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
 	cmd.Flags().BoolVar(&wait, "wait", false, "follow the capture, and compare it with the approved baseline")
 	return cmd
 }
+
+// localFlags are about a browser on this machine.
+var localFlags = []string{"browser", "workers", "header", "cookie"}
 
 // hostedOnly ends a command that wanted shots from a server that takes none.
 type hostedOnly struct{ *api.Outcome }
@@ -97,17 +103,26 @@ func (a *app) runOnServer(ctx context.Context, request capture.Request) (*manife
 	return request.Repo.Build(ctx, outcome.Build)
 }
 
-func (a *app) queueUpload(ctx context.Context, location string, flags *captureFlags) error {
+func (a *app) queueUpload(cmd *cobra.Command, location string, flags *captureFlags) error {
 	var queued struct {
 		Job string `json:"job"`
 		URL string `json:"url"`
 		remote.Sent
 	}
-	_, _, err := a.captureBy(ctx, location, flags, func(ctx context.Context, request capture.Request) (*manifest.Build, error) {
+	var repo, branch string
+	cat, _, err := a.captureBy(cmd.Context(), location, flags, func(ctx context.Context, request capture.Request) (*manifest.Build, error) {
+		repo, branch = request.Repo.Name(), request.Info.Branch
 		job, sent, err := a.submit(ctx, request)
 		queued.Job, queued.URL, queued.Sent = job.ID, a.client.JobURL(job.ID), sent
 		return nil, err
 	})
+	if err != nil {
+		return err
+	}
+	loop, err := a.loop(cmd, cat, repo, branch)
+	if err == nil {
+		err = loop.Forget(cmd.Context())
+	}
 	if err != nil {
 		return err
 	}

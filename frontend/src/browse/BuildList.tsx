@@ -21,7 +21,7 @@ export function BuildSummary({ build }: { build: BuildInfo }) {
           {tags.map((tag) => tag && <span key={tag} class="tag">{tag}</span>)}
           {failed > 0 && <StatusBadge status="failed">{`${failed} failed`}</StatusBadge>}
         </span>
-        <small>{dotted(build.label && build.branch, shortCommit(build.commit), build.subject, build.author) || build.id}</small>
+        <small>{dotted(build.label && build.branch, shortCommit(build.commit), build.subject, build.author) || (buildName(build) !== build.id && build.id)}</small>
       </span>
       <span class="lines aside">
         <time dateTime={build.createdAt} title={new Date(build.createdAt).toLocaleString()}>{ago(build.createdAt)}</time>

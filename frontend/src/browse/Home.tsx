@@ -38,6 +38,7 @@ function Repos({ index }: { index: Index }) {
     .map((repo) => ({ ...repo, builds: repo.builds.filter((build) => buildMatches(q, build)) }))
     .filter((repo) => repo.builds.length > 0 || matches(q, repo.name))
     .toSorted((a, b) => timeOf(b.builds[0]) - timeOf(a.builds[0]));
+  const heading = results.every(({ result }) => result.pull) ? "Pull requests" : "Comparisons";
   return (
     <div class="page">
       <header class="page-header">
@@ -49,8 +50,8 @@ function Repos({ index }: { index: Index }) {
       </header>
       {repos.length + results.length === 0 && <p class="no-match">Nothing recent matches “{q}”.</p>}
       {results.length > 0 && (
-        <section class="card" aria-label="Pull requests">
-          <div class="row card-title"><h2>Pull requests</h2></div>
+        <section class="card" aria-label={heading}>
+          <div class="row card-title"><h2>{heading}</h2></div>
           <Rows items={results} first={6} render={({ repo, result }) => <ResultRow key={`${repo}@${result.id}`} withRepo repo={repo} result={result} />} />
         </section>
       )}

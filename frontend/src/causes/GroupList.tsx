@@ -14,13 +14,14 @@ export function chooseGroup(group: CauseGroup | undefined): void {
   go({ ...route.value, group: group?.id, ...(group && { id: undefined, key: undefined, type: undefined, show: undefined }) });
 }
 
-/** The groups, largest first. */
+/** The groups, largest first. One of a single shot saves no work, so it is listed only while it is chosen. */
 export function GroupList({ comparison }: { comparison: Comparison }) {
   const { verdicts } = comparison;
-  const groups = comparison.groups.value;
+  const [all, wanted] = [comparison.groups.value, route.value.group];
+  const groups = useMemo(() => all.filter(({ id, entries }) => entries.length > 1 || id === wanted), [all, wanted]);
   const sections = useMemo(() => [{ items: groups }], [groups]);
   if (groups.length === 0) return null;
-  const chosen = groups.find(({ id }) => id === route.value.group);
+  const chosen = groups.find(({ id }) => id === wanted);
   const render = (group: CauseGroup) => {
     const { left, rejected } = tally(group, verdicts);
     return (

@@ -67,7 +67,7 @@ function Details({ job, refresh }: { job: Job; refresh: () => void }) {
       {tasks.length > 0 && (
         <section class="card" aria-label="Tasks">
           <div class="row card-title"><h2>Tasks</h2></div>
-          {tasks.map((task) => <TaskRow key={task.number} task={task} />)}
+          {tasks.map((task) => <TaskRow key={task.number} task={task} sharded={tasks.some(({ number }) => isShard(number))} />)}
         </section>
       )}
       {rounds.map((its) => <Log key={its} title={round > 1 ? `Log of round ${its}` : "Log"} lines={log.filter((line) => line.round === its)} />)}
@@ -75,16 +75,21 @@ function Details({ job, refresh }: { job: Job; refresh: () => void }) {
   );
 }
 
-function taskName(task: number): string {
-  return task === planTask ? "Plan" : task === finishTask ? "Finish" : `Shard ${task}`;
+function isShard(task: number): boolean {
+  return task !== planTask && task !== finishTask;
 }
 
-function TaskRow({ task }: { task: Task }) {
+/** A job that is not divided takes its shots in the plan's task. */
+function taskName(task: number, sharded: boolean): string {
+  return task === planTask ? (sharded ? "Plan" : "Capture") : task === finishTask ? "Finish" : `Shard ${task}`;
+}
+
+function TaskRow({ task, sharded }: { task: Task; sharded: boolean }) {
   return (
     <div class="row job">
       <StateBadge state={task.state}>{task.state === "capturing" ? "Running" : undefined}</StateBadge>
       <span class="lines">
-        <strong>{taskName(task.number)}</strong>
+        <strong>{taskName(task.number, sharded)}</strong>
         <small>{task.attempt > 0 ? dotted(`Attempt ${task.attempt}`, task.instance) : "Not started"}</small>
       </span>
       <Meter of={task} />
@@ -93,6 +98,7 @@ function TaskRow({ task }: { task: Task }) {
 }
 
 function Log({ title, lines }: { title: string; lines: Line[] }) {
+  const sharded = lines.some(({ task }) => isShard(task));
   return (
     <section class="card" aria-label={title}>
       <div class="row card-title"><h2>{title}</h2></div>
@@ -100,7 +106,7 @@ function Log({ title, lines }: { title: string; lines: Line[] }) {
         {lines.map(({ at, task, attempt, text }, i) => (
           <li key={i}>
             <time dateTime={at} title={new Date(at).toLocaleString()}>{new Date(at).toLocaleTimeString("en-GB")}</time>
-            <span>{attempt > 0 ? `${taskName(task)}, attempt ${attempt}` : "Job"}</span>
+            <span>{attempt > 0 ? `${taskName(task, sharded)}, attempt ${attempt}` : "Job"}</span>
             <pre>{text}</pre>
           </li>
         ))}

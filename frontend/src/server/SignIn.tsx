@@ -8,6 +8,7 @@ import { signIn, signingIn } from "./session";
 const reasons = {
   needed: "This page needs a token.",
   ended: "Your token was revoked, or you signed out.",
+  link: "The link's token is not known, or has been revoked.",
   asked: "Your verdicts will carry the token's name.",
 };
 

@@ -12,9 +12,15 @@ const visitor: Session = { name: "", admin: false };
 export const session = signal(visitor);
 
 /** Why the sign-in form stands in for the link's screen, if it does. */
-export const signingIn = signal<"needed" | "ended" | "asked" | undefined>(undefined);
+export const signingIn = signal<"needed" | "ended" | "asked" | "link" | undefined>(undefined);
 
 route.subscribe(() => (signingIn.value = undefined));
+
+// The server sends a sign-in link that it refuses here.
+if (host === "server" && location.hash === "#refused") {
+  history.replaceState(null, "", location.pathname);
+  signingIn.value = "link";
+}
 
 export function mayWrite(repo: string): boolean {
   return host !== "server" || session.value.admin || session.value.project === repo;

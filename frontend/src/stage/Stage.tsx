@@ -40,15 +40,16 @@ function Pane({ rig, scene, pinned, onTap, children }: Omit<StageProps, "scenes"
   latest.current = { rig, onTap };
   useLayoutEffect(() => {
     const element = canvas.current;
-    if (!element) return undefined;
+    const room = element?.parentElement;
+    if (!element || !room) return undefined;
     const measure = () => {
       const { pane } = latest.current.rig;
-      const { clientWidth: width, clientHeight: height } = element;
+      const { clientWidth: width, clientHeight: height } = room;
       // Panes can differ by a rounded pixel, which is not worth a second painting.
       if (Math.abs(pane.peek().width - width) > 1 || Math.abs(pane.peek().height - height) > 1) pane.value = { width, height };
     };
     const observer = new ResizeObserver(measure);
-    observer.observe(element);
+    observer.observe(room);
     measure();
     const pixelUnder = (point: Point | undefined) => {
       const pixel = point && pixelAt(latest.current.rig.camera.value, point);

@@ -21,6 +21,8 @@ const gridScale = 12;
 export function paint(canvas: HTMLCanvasElement, pane: Size, scene: Scene, view: Camera, focus: Focus): void {
   const density = devicePixelRatio;
   const context = blank(canvas, Math.round(pane.width * density), Math.round(pane.height * density));
+  // Stretched to a pane that is a part of a pixel wider, the picture would blur.
+  Object.assign(canvas.style, { width: `${canvas.width / density}px`, height: `${canvas.height / density}px` });
   if (!context) return;
   const camera = { x: Math.round(view.x * density), y: Math.round(view.y * density), scale: view.scale * density };
   const sheet = project(context, camera, { x: 0, y: 0, ...scene.sheet });
