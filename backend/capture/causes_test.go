@@ -123,7 +123,7 @@ func TestAMoveCoversForNoOtherChange(t *testing.T) {
 		`<div style="height: 500px"></div><div style="position: relative"><img src=logo.svg width=200><b style="position: absolute; left: 0; color: white">Only ${{10|99}}</b></div>`,
 		`<input type={{password|text}} value=hunter22>`,
 		`<style>@font-face { font-family: Brand; src: local("Liberation {{Sans|Mono}}") }</style><h2 style="font-family: Brand">Brand heading</h2>`,
-		`<svg width=32 height=32><use href="sprite.svg#{{dash|cross}}"/></svg><script>document.querySelector("use").setAttribute("class", "icon")</script>`,
+		`<svg width=32 height=32><use href="sprite.svg#icon"/></svg>`,
 		`<div id=s style="height: 60px; overflow: hidden"><p style="height: 60px; margin: 0; background: green"><p style="height: 60px; margin: 0; background: red"></div><script>s.scrollTop = {{0|60}}</script>`,
 		`<ol start={{1|7}}><li>One<li>Two</ol>`,
 		`<style>li::marker { color: {{black|red}} }</style><ul><li>One<li>Two</ul>`,
@@ -136,10 +136,11 @@ func TestAMoveCoversForNoOtherChange(t *testing.T) {
 	}
 	pages := map[string]string{
 		"logo.svg":   square("red"),
-		"sprite.svg": `<svg xmlns="http://www.w3.org/2000/svg"><path id="dash" d="M2 16h28" stroke="black"/><path id="cross" d="M2 2l28 28M30 2L2 30" stroke="black"/></svg>`,
+		"sprite.svg": `<svg xmlns="http://www.w3.org/2000/svg"><path id="icon" d="{{M2 16h28|M2 2l28 28M30 2L2 30}}" stroke="black"/></svg>`,
 	}
+	pages["steady.svg"], _ = sides(pages["sprite.svg"])
 	for i, content := range contents {
-		same, _ := sides(content)
+		same, _ := sides(strings.ReplaceAll(content, "sprite.svg", "steady.svg"))
 		for _, padding := range []string{"14", "13.4"} {
 			padded := card + `<div class=card style="box-sizing: border-box; padding: {{8|` + padding + `}}px">`
 			pages[fmt.Sprintf("alone-%d-%s.html", i, padding)], pages[fmt.Sprintf("further-%d-%s.html", i, padding)] = padded+same, padded+content

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,6 +14,9 @@ import (
 	"github.com/onionskin/onionskin/backend/pixel"
 	"github.com/onionskin/onionskin/backend/source"
 )
+
+// ErrLeftOut means that the settings leave nothing to shoot.
+var ErrLeftOut = errors.New("were left out")
 
 // A long stories file is split, so that several tabs can work on it.
 const maxBatch = 20
@@ -68,7 +72,7 @@ func (p *plan) choose(subjects []source.Subject) (chosen []source.Subject, skipp
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, nil, fmt.Errorf("all %d subjects were left out: patterns match ids such as %q", len(subjects), subjects[0].ID)
+		return nil, nil, fmt.Errorf("all %d subjects %w: patterns match ids such as %q", len(subjects), ErrLeftOut, subjects[0].ID)
 	}
 	// A story can replace the run's viewports, so it only counts once.
 	least := len(chosen)

@@ -62,7 +62,10 @@ func (p picture) altered(base, head *record, repainted area, images Images) *nod
 			}
 			c.base, c.head = both[0], both[1]
 		}
-		if !c.isCarried(n, part, by) {
+		// A space at the start of a text comes and goes with what stands before it, so its end may be what moved along.
+		grown := point{n.box.width() - n.twin.box.width(), 0}
+		fromEnd := n.Tag == textTag && math.Abs(grown.x) < longest(n.parent.get("font-size"))/2
+		if !c.isCarried(n, part, by) && (!fromEnd || !c.isCarried(n, part.moved(point{max(grown.x, 0), 0}), point{by.x + grown.x, by.y})) {
 			return n
 		}
 	}
@@ -111,9 +114,17 @@ func rigidPart(n *node) (part rect, by point, rigid bool) {
 // isCarried tries each way in which the browser may have rounded the move.
 func (c *carrying) isCarried(n *node, part rect, by point) bool {
 	xs, ys := roundings(by.x*c.scale), roundings(by.y*c.scale)
+	// The smoothing of a round edge also depends on its place.
+	across, down, round := 1, 1, radius(n) > 0
+	if round || len(xs) > 1 {
+		across = window
+	}
+	if round || len(ys) > 1 {
+		down = window
+	}
 	for _, dy := range ys {
 		for _, dx := range xs {
-			if c.matches(n, part.inPixels(c.scale), by, dx, dy, 1+(len(xs)-1)*(window-1), 1+(len(ys)-1)*(window-1)) {
+			if c.matches(n, part.inPixels(c.scale), by, dx, dy, across, down) {
 				return true
 			}
 		}
@@ -170,7 +181,7 @@ func (c *carrying) excuse(n *node, by, inHead, inBase point) func(inHead, inBase
 		}
 	}
 	for _, o := range c.others {
-		if o == n || o.twin != nil && o.box.sameSize(o.twin.box) && o.motion().near(by) {
+		if o == n || drawingOf(o.parent) == n || o.twin != nil && o.box.sameSize(o.twin.box) && o.motion().near(by) {
 			continue
 		}
 		if covers := reachOfOther(o, n); covers(inHead, inBase) {

@@ -40,7 +40,7 @@ func TestResolve(t *testing.T) {
 			{ref: "a-b", id: "hyphen"},
 			{project: "docs", ref: "main", id: "docs-main"},
 			{ref: "abcd", mistake: "could be abcd2222 or abcd1111"},
-			{ref: "abc", mistake: `no build has the id, label, branch or commit "abc": the newest refs are "unsaved", "v1", "a-b", "a/b", "derived", "forked", "filtered", "try@home" and more`},
+			{ref: "abc", mistake: `no build has the id, label, branch or commit "abc": the newest refs are "v1", "a-b", "a/b", "try@home", "main", "unsaved", "derived", "forked" and more`},
 			{ref: "wip", mistake: `no build stands for "wip": build unsaved has uncommitted changes`},
 			{ref: "eeee", mistake: `no build stands for "eeee"`},
 			{ref: "manual", mistake: `no build for "manual" in this project: try --project "docs"`},

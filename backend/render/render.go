@@ -5,11 +5,13 @@ package render
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/onionskin/onionskin/backend/api"
+	"github.com/onionskin/onionskin/backend/capture"
 	"github.com/onionskin/onionskin/backend/catalog"
 	"github.com/onionskin/onionskin/backend/forge"
 	"github.com/onionskin/onionskin/backend/gate"
@@ -53,6 +55,9 @@ func (w *Worker) Work(ctx context.Context, attempt *queue.Attempt) (product queu
 		product, err = t.finish(ctx)
 	} else {
 		product, err = t.capture(ctx)
+	}
+	if errors.Is(err, capture.ErrLeftOut) {
+		return product, fmt.Errorf("%w: %w", queue.ErrFinal, err)
 	}
 	if err != nil && ctx.Err() == nil && w.CheckStore(ctx) != nil {
 		err = fmt.Errorf("%w: %s", queue.ErrOutage, err.Error())
