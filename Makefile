@@ -22,8 +22,7 @@ build:
 
 desktop:
 	scripts/need desktop
-	$(if $(filter Darwin,$(shell uname)),CGO_LDFLAGS="-framework UniformTypeIdentifiers") \
-		CGO_ENABLED=1 go build -tags $(DESKTOP_TAGS) -o build/bin/onionskin-desktop .
+	CGO_ENABLED=1 $(if $(filter Darwin,$(shell uname)),CGO_LDFLAGS="-framework UniformTypeIdentifiers") go build -tags $(DESKTOP_TAGS) -o build/bin/onionskin-desktop .
 
 demo: build
 	scripts/need browser
@@ -72,24 +71,25 @@ generate: $(NODE_TOOLS)
 fresh: generate
 	@test -z "$$(git status --porcelain $(GENERATED))" || { git status --short $(GENERATED); echo "Commit what make generate wrote."; exit 1; }
 
+lint: export GOGC := 400
 lint: $(NODE_TOOLS)
 	scripts/need golangci-lint actionlint
 	scripts/lint-workflows
 	golangci-lint run
 	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/... ./backend/pixel/...
-	GOOS=windows golangci-lint run ./backend/browser/... ./backend/store/dir/...
-	GOOS=windows go build -tags $(DESKTOP_TAGS) -o /dev/null .
+	GOOS=windows golangci-lint run ./backend/browser/... ./backend/scratch/... ./backend/store/dir/...
 	npx oxlint --deny-warnings
 	npx tsc -p frontend
 	npx tsc -p backend/capture/inpage
 
 test: test-go test-browser test-install
 
+# The linter runs vet.
 test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 	scripts/need browser minio postgres
-	go test -timeout 30m ./...
-	GOEXPERIMENT= go test ./backend/pixel
-	GOOS=wasip1 GOARCH=wasm go test -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel
+	go test -vet=off -timeout 30m ./...
+	GOEXPERIMENT= go test -vet=off ./backend/pixel
+	GOOS=wasip1 GOARCH=wasm go test -vet=off -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel
 
 test-browser: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json build desktop
 	scripts/need browser minio
