@@ -15,7 +15,7 @@ STORYBOOKS := testdata/storybooks
 DESKTOP_TAGS := desktop,production,webkit2_41
 GENERATED := viewer/dist backend/capture/inpage/dist
 
-.PHONY: build desktop dist demo generate fresh lint test test-go test-browser test-install test-affected fuzz bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
+.PHONY: build desktop dist demo generate fresh lint test test-go test-scalar test-wasm test-browser test-install test-affected fuzz bench bench-capture bench-causes bench-diff bench-viewer bench-indexer bench-scale bench-server clean
 
 build:
 	go build -o build/bin/ ./cmd/...
@@ -88,7 +88,13 @@ test: test-go test-browser test-install
 test-go: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json
 	scripts/need browser minio postgres
 	go test -vet=off -timeout 30m ./...
+	$(MAKE) -j2 test-scalar test-wasm
+
+# The pixel kernel, in its two other forms.
+test-scalar:
 	GOEXPERIMENT= go test -vet=off ./backend/pixel
+
+test-wasm: $(NODE_TOOLS)
 	GOOS=wasip1 GOARCH=wasm go test -vet=off -exec "node --no-warnings testdata/wasi.mjs" ./backend/pixel
 
 test-browser: $(NODE_TOOLS) $(WORK)/cases-storybook/index.json build desktop
