@@ -78,6 +78,7 @@ lint: $(NODE_TOOLS)
 	golangci-lint run
 	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/... ./backend/pixel/...
 	GOOS=windows golangci-lint run ./backend/browser/... ./backend/scratch/... ./backend/store/dir/...
+	GOOS=windows go build -tags $(DESKTOP_TAGS) -o /dev/null .
 	npx oxlint --deny-warnings
 	npx tsc -p frontend
 	npx tsc -p backend/capture/inpage
