@@ -19,7 +19,7 @@ const screens = [
   [past, ".observations"],
   [`?r=${pastRepo}`, "[aria-label='Flakiest shots']"],
   ["?r=nowhere", ".copyable"],
-  [`${comparison}&id=Card--plain`, "canvas"],
+  [`${comparison}&id=Card--plain`, ".pane canvas"],
 ];
 
 test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme", async (colorScheme) => {
@@ -40,6 +40,18 @@ test.each(["light", "dark"] as const)("axe finds nothing serious in the %s theme
     expect.soft(await violations(page), String(name)).toEqual([]);
     await page.getByRole("button", { name: "Close" }).click();
   }
+});
+
+test.each(["light", "dark"] as const)("axe finds nothing serious in a wait in the %s theme, even as it fades in", async (colorScheme) => {
+  const url = await publish(shop());
+  const { page } = await open(url, { colorScheme });
+  await page.route("**/blobs/*.png", () => {});
+  await page.goto(`${url}${comparison}&id=Card--plain`);
+  await page.getByText("Comparing pixels").evaluate((wait) => {
+    // However late this is, the fade starts anew and is held halfway.
+    wait.style.animation = "appear 1s -0.5s linear paused";
+  });
+  expect(await violations(page)).toEqual([]);
 });
 
 test.each(["light", "dark"] as const)("axe finds nothing serious in causes and groups in the %s theme", async (colorScheme) => {
