@@ -40,10 +40,10 @@ export function openShot(page: Page): Promise<string | null> {
   return page.getByRole("region", { name: "Shot" }).getByRole("heading", { level: 1 }).textContent();
 }
 
-/** The count in the open shot's header, once its pictures are on the stage. */
+/** The count in the open shot's header, once it is compared and its pictures are on the stage. */
 export async function changedPixels(page: Page): Promise<number> {
   await page.locator(".pane canvas").first().waitFor();
-  const text = await page.getByTestId("finding").textContent();
+  const text = await page.getByTestId("finding").filter({ hasText: "changed pixel" }).textContent();
   return Number(/([\d,]+) changed pixel/.exec(text ?? "")?.[1].replaceAll(",", ""));
 }
 

@@ -84,6 +84,7 @@ test("a public project can be read by anyone, and judged only with its token", (
     const visits = [[(await open(docs.comparison)).page, "You are not signed in"], [await server.openAs(webToken, docs.comparison), "Your token is for acme/web"]] as const;
     for (const [page, why] of visits) {
       await page.getByText(`${why}, so you can read acme/docs but not accept or reject`).waitFor();
+      await page.getByRole("option", { name: "/index.html, 320×200, changed" }).waitFor();
       const posts: string[] = [];
       page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
       expect(await accept(page).isDisabled()).toBe(true);
