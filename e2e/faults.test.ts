@@ -34,6 +34,17 @@ test("works on a host that decompresses the engine on the way", async () => {
   expect(await changedPixels((await open(url + comparison)).page)).toBe(100);
 });
 
+test("fetches the engine again after a failed download, and says so if that fails too", async () => {
+  const { url } = await published();
+  const { page } = await open("about:blank");
+  await page.route("**/engine.wasm.gz", (route) => route.abort(), { times: 1 });
+  await page.goto(url + comparison);
+  expect(await changedPixels(page)).toBe(100);
+  await page.route("**/engine.wasm.gz", (route) => route.abort());
+  await page.reload();
+  expect(await page.getByRole("alert").textContent()).toContain("The comparison engine is not running");
+});
+
 test.each([
   ["half a file", head.subarray(0, 60)],
   ["an HTML page", "<!doctype html><h1>Sign in</h1>"],

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import { violations } from "./axe";
-import { open, shotNames } from "./browser";
+import { changedPixels, open, shotNames } from "./browser";
 import { expectState, heldSite, Server, signIn, site, type Token } from "./server";
 
 const server = new Server("--allow", "127.0.0.1", "--target", "edge=no-such-browser");
@@ -55,6 +55,9 @@ test("the form keeps the link, a verdict has the token's name, and revoking the 
   expect(new URL(page.url()).searchParams.get("b")).toBe(new URL(web.comparison).searchParams.get("b"));
   await page.reload();
   await page.getByText("by <b>reviewer</b>").waitFor();
+  // A request that is still under way would meet the refusal before the click does.
+  await changedPixels(page);
+  await page.waitForLoadState("networkidle");
 
   await server.cli(["tokens", "revoke", token.id]);
   await accept(page).click();
@@ -156,8 +159,9 @@ test("a failed job gives its cause, and a draft links to no build", async () => 
 
 test("the list rests while it is hidden, and outlasts a restart", async () => {
   const { page, requests } = await open(`${server.url}/signin?token=${webToken.secret}`);
+  await page.getByRole("heading", { name: "acme/web" }).waitFor();
   await page.clock.install();
-  await page.goto(`${server.url}/?jobs=all`);
+  await Promise.all([page.waitForRequest("**/engine.wasm.gz"), page.goto(`${server.url}/?jobs=all`)]);
   await page.getByText("Nothing is running").waitFor();
   const hide = (hidden: boolean) => page.evaluate((value) => void Object.defineProperty(document, "hidden", { value, configurable: true }).dispatchEvent(new Event("visibilitychange")), hidden);
   await hide(true);

@@ -3,7 +3,10 @@ import { messageOf } from "../problem";
 import { type Run, start } from "./module";
 import { type Answer, type Band, type Call, layers } from "./protocol";
 
-let engine = start(new URL("engine.wasm.gz", import.meta.url));
+const load = () => start(new URL("engine.wasm.gz", import.meta.url));
+// The download starts before any call. If it fails, nothing is lost, so each call tries again.
+const preloaded = load().catch(() => undefined);
+let engine: Run | undefined;
 
 async function answer(run: Run, { id, method, request, objects }: Call): Promise<Answer> {
   const texts = [method, JSON.stringify(request)].map((text) => new TextEncoder().encode(text));
@@ -19,10 +22,12 @@ async function answer(run: Run, { id, method, request, objects }: Call): Promise
 
 async function serve(call: Call): Promise<void> {
   try {
-    const message = await answer(await engine, call);
+    engine ??= (await preloaded) ?? (await load());
+    const message = await answer(engine, call);
     postMessage(message, { transfer: "bands" in message ? message.bands.map(({ bitmap }) => bitmap) : [] });
   } catch (error) {
-    engine = Promise.reject(error);
+    // A module that has crashed is not started anew, since the builds that it held are gone.
+    engine &&= () => Promise.reject(error);
     postMessage({ id: call.id, broken: messageOf(error) } satisfies Answer, {});
   }
 }
