@@ -68,6 +68,9 @@ test("two reviewers at once lose nothing, and see each other's verdicts", async 
 test("takes back a verdict that could not be saved, and says why", async () => {
   const page = await review(await serve(changes()));
   await page.route("**/approvals", (route) => route.fulfill({ status: 502, contentType: "text/plain", body: "access denied" }));
+  // A page that is loaded already can get a request past a new route.
+  await page.reload();
+  await expect.poll(() => shown(page)).toEqual(["", "", "", ""]);
   await page.keyboard.press("y");
   expect(await page.getByRole("alert").textContent()).toContain("access denied");
   await expect.poll(() => shown(page)).toEqual(["", "", "", ""]);
